@@ -1,0 +1,63 @@
+"""The one result type from which every output format is drawn."""
+
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "note"]
+
+
+class Span(NamedTuple):
+    """A stretch of source. Lines and columns count from 1, in code points; the end is exclusive.
+
+    In a notebook, `cell` counts every cell from 1 and lines count within that cell.
+    """
+
+    path: str
+    cell: int | None
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class Label(NamedTuple):
+    """A span, what happens there, and the whole source lines that it touches."""
+
+    span: Span
+    text: str
+    lines: tuple[str, ...] = ()
+
+
+class Edit(NamedTuple):
+    """Replace the span with `content`, whose lines end in a line feed alone."""
+
+    span: Span
+    content: str
+
+
+class Fix(NamedTuple):
+    """Edits that repair one finding. An unsafe fix changes what the program computes."""
+
+    message: str
+    safe: bool
+    edits: tuple[Edit, ...]
+
+
+class Finding(NamedTuple):
+    """One cause of leakage, or one file or cell that could not be read."""
+
+    code: str
+    severity: Severity
+    message: str
+    primary: Label
+    """The step that must move or change. It is always in the checked file."""
+    trace: tuple[Label, ...] = ()
+    """The rows' path onward from `primary`, in order. It may enter imported files."""
+    note: str = ""
+    """Why it matters."""
+    help: str = ""
+    """What to do."""
+    fix: Fix | None = None
+
+    @property
+    def span(self) -> Span:
+        return self.primary.span
