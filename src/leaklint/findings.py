@@ -50,6 +50,8 @@ class Finding(NamedTuple):
     message: str
     primary: Label
     """The step that must move or change. It is always in the checked file."""
+    statement: Label
+    """The whole statement that holds `primary`."""
     trace: tuple[Label, ...] = ()
     """The rows' path onward from `primary`, in order. It may enter imported files."""
     note: str = ""

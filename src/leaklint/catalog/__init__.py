@@ -1,0 +1,66 @@
+"""What library calls do, as tables. A name is looked up by its package and its last part, so
+re-exports and the old homes of a name (`sklearn.cross_validation`) need no rows of their own."""
+
+from leaklint.catalog import (
+    arrays,
+    boosting,
+    encoders,
+    frames,
+    imbalanced,
+    neural,
+    scikit_learn,
+    standard,
+)
+from leaklint.catalog.entry import Entry
+
+PACKAGES: dict[str, dict[str, Entry]] = {
+    package: {entry.name: entry for entry in table}
+    for module in (standard, arrays, frames, scikit_learn, imbalanced, encoders, boosting, neural)
+    for packages, table in module.TABLES.items()
+    for package in packages.split()
+}
+
+WELL_KNOWN: dict[str, Entry] = {
+    entry.name: entry
+    for table in reversed(PACKAGES.values())
+    for entry in table.values()
+    if "well_known" in entry.traits
+}
+
+USUAL_ALIASES = {"np": "numpy", "pd": "pandas", "tf": "tensorflow", "xgb": "xgboost", "lgb": "lightgbm"}
+
+SUBMODULES = frozenset(
+    "model_selection preprocessing metrics decomposition feature_selection feature_extraction "
+    "impute pipeline utils over_sampling under_sampling combine".split()
+)
+"""What `from sklearn import *` and `from imblearn import *` bind."""
+
+INSTALLED = frozenset(PACKAGES) | {"matplotlib", "seaborn", "plotly", "tqdm", "IPython"}
+"""Packages that are never taken for the user's own modules. `datasets` often is one."""
+INSTALLED -= {"datasets"}
+
+DECLARABLE: dict[str, Entry] = {
+    "oversamplers": Entry("", "sampler", ("adds",)),
+    "undersamplers": Entry("", "sampler", ("removes",)),
+    "splitters": Entry("", "splitter", ("stratified",)),
+    "group-splitters": Entry("", "splitter", ("groups",)),
+    "split-functions": Entry("", "split", ("stratified",)),
+    "transformers": Entry("", "transformer", ("learns",)),
+    "supervised-transformers": Entry("", "transformer", ("learns", "supervised")),
+}
+"""The kinds of in-house names that a team can declare in its settings."""
+
+
+def lookup(qualified: str) -> Entry | None:
+    package, _, rest = qualified.partition(".")
+    table = PACKAGES.get(package)
+    if table is None:
+        return None
+    parts = rest.split(".")
+    return table.get(".".join(parts[-2:])) or table.get(parts[-1]) or _wildcard(table, parts[-1])
+
+
+def _wildcard(table: dict[str, Entry], name: str) -> Entry | None:
+    """A row named `*` stands for every other class of its package."""
+    entry = table.get("*")
+    return entry._replace(name=name) if entry and name[:1].isupper() else None

@@ -1,0 +1,33 @@
+"""XGBoost, LightGBM and CatBoost. Their scikit-learn classes need no rows."""
+
+from leaklint.catalog.entry import entries
+
+TABLES = {
+    "xgboost": [
+        *entries("dataset", "DMatrix QuantileDMatrix", signature="X=data y=label"),
+        *entries("train", "train", signature="params X=dtrain num_boost_round eval_set=evals"),
+        *entries(
+            "cross_validate",
+            "cv",
+            "own_folds",
+            signature="params X=dtrain num_boost_round nfold stratified cv=folds",
+        ),
+    ],
+    "lightgbm": [
+        *entries("dataset", "Dataset", signature="X=data y=label"),
+        *entries(
+            "train", "train", signature="params X=train_set num_boost_round eval_set=valid_sets"
+        ),
+        *entries(
+            "cross_validate", "cv", "own_folds", signature="params X=train_set num_boost_round cv=folds"
+        ),
+    ],
+    "catboost": [
+        *entries("dataset", "Pool", signature="X=data y=label"),
+        *entries("train", "train", signature="X=pool params * X=dtrain"),
+        *entries("cross_validate", "cv", "own_folds", signature="X=pool params * X=dtrain cv=folds"),
+    ],
+}
+
+EARLY_STOPPING_ARGUMENTS = ("early_stopping_rounds", "early_stopping_round", "od_wait")
+EARLY_STOPPING_CALLBACKS = frozenset({"EarlyStopping", "early_stopping"})

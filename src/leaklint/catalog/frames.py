@@ -1,0 +1,85 @@
+"""pandas, polars and Spark: their functions, and the methods of tables and arrays."""
+
+from leaklint.catalog.entry import entries
+
+TABLES = {
+    "pandas cudf modin dask geopandas": [
+        *entries(
+            "load",
+            "read_csv read_table read_excel read_json read_parquet read_pickle read_feather "
+            "read_hdf read_sql read_sql_query read_stata read_sas read_fwf read_file",
+        ),
+        *entries("table", "DataFrame Series Index from_dict from_records", signature="X=data"),
+        *entries("stack", "concat", signature="arrays=objs axis"),
+        *entries("merge", "merge merge_asof", signature="left right how"),
+        *entries("rescale", "qcut", signature="X=x"),
+        *entries("rescale", "cut", signature="X=x bins"),
+        *entries("statistic", "value_counts"),
+        *entries("metric", "crosstab"),
+        *entries("method", "isnull isna notnull notna pivot_table melt"),
+        *entries("unique", "unique"),
+    ],
+    "polars": [
+        *entries("load", "read_csv read_parquet read_excel scan_csv scan_parquet"),
+        *entries("table", "DataFrame Series from_pandas from_numpy", signature="X=data"),
+        *entries("stack", "concat", signature="arrays=items"),
+    ],
+    "pyspark": [
+        *entries("transformer", "StandardScaler MinMaxScaler MaxAbsScaler PCA IDF", "learns"),
+        *entries("transformer", "RobustScaler QuantileDiscretizer CountVectorizer", "learns"),
+        *entries("transformer", "Imputer", "learns", "fills"),
+        *entries("transformer", "ChiSqSelector UnivariateFeatureSelector", "learns", "supervised"),
+        *entries("transformer", "StringIndexer OneHotEncoder VectorAssembler Tokenizer HashingTF"),
+        *entries("transformer", "VectorIndexer Normalizer RegexTokenizer StopWordsRemover"),
+        *entries("pipeline", "Pipeline", signature="steps=stages"),
+        *entries("search", "CrossValidator TrainValidationSplit", "own_folds", signature="estimator"),
+    ],
+}
+
+COLUMN_EXPRESSIONS = frozenset({"col", "column"})
+"""Functions of polars and Spark that name a column of whichever table the result is used on."""
+
+STATISTICS = frozenset(
+    "mean median mode std var quantile sum count size describe value_counts skew kurt kurtosis mad "
+    "sem nunique approxQuantile min max idxmin idxmax ptp corr corrwith cov".split()
+)
+EXTREMES = frozenset("min max idxmin idxmax ptp".split())
+RELEVANCE = frozenset("corr corrwith".split())
+WINDOWS = frozenset("rolling expanding ewm".split())
+RESHAPING = frozenset(
+    "resample melt pivot stack unstack explode crosstab keys".split()
+)
+"""Methods whose result has other rows than their table."""
+ARITHMETIC = frozenset(
+    "add sub subtract mul multiply div divide truediv pow dot clip clip_upper clip_lower where "
+    "mask replace combine_first update".split()
+)
+FILLS = frozenset("fillna fill_null fill_nan fill".split())
+COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+KEEP_ROWS = frozenset(
+    "copy clone astype to_numpy as_matrix tolist to_list to_frame toarray todense tocsr tocsc "
+    "to_dense reshape ravel flatten squeeze unsqueeze view permute reset_index set_index rename "
+    "set_axis sort_index round abs ffill bfill interpolate shift diff pct_change cumsum cummax "
+    "cummin cumcount float long double int to cuda cpu numpy detach type contiguous item lower "
+    "upper strip split extract get_dummies infer_objects convert_dtypes add_prefix add_suffix "
+    "to_pandas toPandas collect lazy cache persist repartition compute cast alias to_dict "
+    "withColumnRenamed batch prefetch argsort argmax argmin any all sigmoid softmax log "
+    "with_format encode decode rank transpose".split()
+)
+"""Methods known to return the same rows. Any other method probably does, which is weaker evidence."""
+DTYPES = frozenset("object number category bool int float int64 float64 datetime".split())
+KEEP_ATTRIBUTES = frozenset("values str dt cat codes array A na rdd real dataset".split())
+SCALAR_ATTRIBUTES = frozenset("columns dtypes dtype ndim size name empty feature_names".split())
+
+DISPLAY = frozenset(
+    "print display len type str repr format round head tail info describe value_counts unique "
+    "nunique isnull isna notnull any all sum mean median std min max count corr groupby "
+    "sort_values show figure subplot subplots title suptitle xlabel ylabel xlim ylim xticks yticks "
+    "legend grid axis tight_layout savefig imshow plot scatter bar barh hist pie boxplot text "
+    "set_title set_xlabel set_ylabel set_xlim set_ylim set_xticks set_yticks set_xticklabels "
+    "set_yticklabels set_style set_size_inches tick_params subplots_adjust axhline axvline "
+    "annotate colorbar countplot distplot histplot barplot heatmap kdeplot scatterplot lineplot "
+    "violinplot pairplot jointplot catplot factorplot regplot lmplot despine iplot update_layout "
+    "summary filterwarnings set_option listdir collect use seed to_csv".split()
+)
+"""Calls that only show or summarise. A statement made of nothing else cannot change a finding."""

@@ -1,0 +1,47 @@
+"""Keras, TensorFlow, torch and Hugging Face datasets."""
+
+from leaklint.catalog.entry import entries
+
+TABLES = {
+    "keras tensorflow tf_keras": [
+        *entries("model", "Sequential Model load_model model_from_json", "stateful"),
+        *entries("clone", "clone_model"),
+        *entries("split_parts", "split_dataset", signature="X=dataset"),
+        *entries("dataset", "from_tensor_slices", signature="X=tensors"),
+        *entries("load", "load_img read_file", "one_row"),
+        *entries("load", "load_data"),
+        *entries("table", "convert_to_tensor constant"),
+        *entries("augment", "flip_left_right flip_up_down rot90 random_rotation random_shift"),
+        *entries("stack", "concat", signature="arrays=values axis"),
+    ],
+    "torch": [
+        *entries("model", "Sequential Module Linear", "stateful"),
+        *entries(
+            "loss",
+            "CrossEntropyLoss BCELoss BCEWithLogitsLoss MSELoss L1Loss NLLLoss SmoothL1Loss",
+        ),
+        *entries(
+            "metric",
+            "cross_entropy binary_cross_entropy binary_cross_entropy_with_logits mse_loss nll_loss",
+        ),
+        *entries("dataset", "TensorDataset", signature="X y"),
+        *entries("subset", "Subset", signature="X=dataset indices"),
+        *entries("subset", "DataLoader", signature="X=dataset batch_size shuffle indices=sampler"),
+        *entries("table", "tensor as_tensor from_numpy Tensor FloatTensor LongTensor stack"),
+        *entries("table", "SubsetRandomSampler Variable"),
+        *entries("split_parts", "random_split", "well_known", signature="X=dataset at=lengths"),
+        *entries("stack", "cat concat vstack ConcatDataset", signature="arrays=tensors axis=dim"),
+        *entries("positions", "arange randperm"),
+        *entries("fresh", "zeros ones empty"),
+        *entries("augment", "flip fliplr rot90"),
+        *entries("statistic", "mean std var median sum", signature="X=input axis=dim"),
+    ],
+    "datasets": [
+        *entries("load", "load_dataset load_from_disk"),
+        *entries("table", "from_pandas from_dict"),
+        *entries("stack", "concatenate_datasets", signature="arrays=dsets axis"),
+    ],
+}
+
+NETWORK_BASES = frozenset({"Module", "Model", "LightningModule"})
+RESET_METHODS = frozenset("set_weights load_weights load_state_dict reset_parameters apply".split())

@@ -1,0 +1,226 @@
+"""scikit-learn and the packages that copy its interface."""
+
+from leaklint.catalog.entry import Entry, Role, Trait, entries
+
+_CROSS_VALIDATE = "estimator X y groups scoring cv"
+
+
+def _known(role: Role, names: str, *traits: Trait, signature: str = "") -> list[Entry]:
+    return entries(role, names, *traits, "well_known", signature=signature)
+
+
+_SPLITTERS = [
+    *_known("split", "train_test_split"),
+    *_known("splitter", "KFold RepeatedKFold", signature="n_splits"),
+    *_known("splitter", "PredefinedSplit TimeSeriesSplit", "ordered"),
+    *_known("splitter", "ShuffleSplit", "single", signature="n_splits"),
+    *_known("splitter", "LeaveOneOut LeavePOut", "leave_out"),
+    *_known("splitter", "StratifiedKFold RepeatedStratifiedKFold", "stratified", signature="n_splits"),
+    *_known("splitter", "StratifiedShuffleSplit", "stratified", "single", signature="n_splits"),
+    *_known("splitter", "GroupKFold", "groups"),
+    *_known("splitter", "GroupShuffleSplit", "groups", "single", signature="n_splits"),
+    *_known("splitter", "StratifiedGroupKFold", "groups", "stratified"),
+    *_known("splitter", "LeaveOneGroupOut LeavePGroupsOut", "groups", "leave_out"),
+]
+
+_FOLDS = [
+    *_known("cross_validate", "cross_val_score cross_validate", signature=_CROSS_VALIDATE),
+    *_known("cross_validate", "cross_val_predict", "predicts", signature="estimator X y groups cv"),
+    *_known(
+        "cross_validate",
+        "learning_curve validation_curve permutation_test_score",
+        signature="estimator X y",
+    ),
+    *entries(
+        "cross_validate",
+        "LearningCurveDisplay.from_estimator ValidationCurveDisplay.from_estimator",
+        signature="estimator X y",
+    ),
+    *_known(
+        "search", "GridSearchCV HalvingGridSearchCV", signature="estimator grid=param_grid scoring"
+    ),
+    *_known(
+        "search",
+        "RandomizedSearchCV HalvingRandomSearchCV",
+        signature="estimator grid=param_distributions",
+    ),
+    *entries(
+        "search",
+        "CalibratedClassifierCV TunedThresholdClassifierCV",
+        "own_folds",
+        signature="estimator * estimator=base_estimator",
+    ),
+    *entries(
+        "search",
+        "LogisticRegressionCV RidgeCV RidgeClassifierCV LassoCV LassoLarsCV LarsCV ElasticNetCV "
+        "MultiTaskLassoCV MultiTaskElasticNetCV OrthogonalMatchingPursuitCV GraphicalLassoCV "
+        "StackingClassifier StackingRegressor",
+        "own_folds",
+    ),
+    *_known("search", "RFECV", "learns", "supervised", signature="estimator"),
+    *entries(
+        "search", "SequentialFeatureSelector", "learns", "supervised", "own_folds", signature="estimator"
+    ),
+]
+
+_PIPELINES = [
+    *entries("pipeline", "Pipeline", signature="steps"),
+    *entries("pipeline", "make_pipeline", "variadic"),
+    *_known("pipeline", "ColumnTransformer", "parallel", signature="steps=transformers"),
+    *_known("pipeline", "FeatureUnion", "parallel", signature="steps=transformer_list"),
+    *_known("pipeline", "make_column_transformer make_union", "parallel", "variadic"),
+]
+
+_TRANSFORMERS = [
+    # These learn nothing, or only which categories exist.
+    *_known(
+        "transformer",
+        "Normalizer Binarizer PolynomialFeatures FunctionTransformer HashingVectorizer "
+        "FeatureHasher AdditiveChi2Sampler SkewedChi2Sampler RBFSampler PolynomialCountSketch "
+        "GaussianRandomProjection SparseRandomProjection PatchExtractor SparseCoder LabelEncoder "
+        "LabelBinarizer MultiLabelBinarizer OneHotEncoder OrdinalEncoder DictVectorizer "
+        "MissingIndicator",
+    ),
+    *_known(
+        "transformer",
+        "StandardScaler MinMaxScaler MaxAbsScaler RobustScaler PowerTransformer "
+        "QuantileTransformer SplineTransformer KBinsDiscretizer KernelCenterer CountVectorizer "
+        "TfidfVectorizer TfidfTransformer VarianceThreshold PCA RandomizedPCA IncrementalPCA "
+        "KernelPCA SparsePCA MiniBatchSparsePCA TruncatedSVD NMF MiniBatchNMF FastICA "
+        "FactorAnalysis LatentDirichletAllocation DictionaryLearning MiniBatchDictionaryLearning "
+        "Isomap LocallyLinearEmbedding TSNE MDS SpectralEmbedding Nystroem KMeans MiniBatchKMeans "
+        "BisectingKMeans Birch FeatureAgglomeration BernoulliRBM RandomTreesEmbedding "
+        "KNeighborsTransformer RadiusNeighborsTransformer",
+        "learns",
+    ),
+    *_known("transformer", "SimpleImputer Imputer KNNImputer IterativeImputer", "learns", "fills"),
+    *_known(
+        "transformer",
+        "SelectKBest SelectPercentile SelectFpr SelectFdr SelectFwe GenericUnivariateSelect RFE "
+        "TargetEncoder LinearDiscriminantAnalysis NeighborhoodComponentsAnalysis PLSRegression "
+        "PLSCanonical PLSSVD CCA",
+        "learns",
+        "supervised",
+    ),
+    *entries("transformer", "LDA", "learns", "supervised"),
+    *_known("transformer", "SelectFromModel", "learns", "supervised", signature="estimator"),
+    *_known(
+        "transformer",
+        "IsolationForest LocalOutlierFactor EllipticEnvelope OneClassSVM SGDOneClassSVM DBSCAN",
+        "detector",
+    ),
+    *entries(
+        "rescale",
+        "scale minmax_scale maxabs_scale robust_scale quantile_transform power_transform",
+        signature="X",
+    ),
+    *entries("rescale", "normalize", "one_row", signature="X norm axis"),
+    *entries(
+        "statistic",
+        "chi2 f_classif f_regression r_regression mutual_info_classif mutual_info_regression",
+        "relevance",
+        "supervised",
+        signature="X y",
+    ),
+]
+
+_METRICS = [
+    *_known("metric", "accuracy_score zero_one_loss", "accuracy"),
+    *_known("metric", "roc_auc_score average_precision_score", "ranking"),
+    *_known("metric", "roc_curve precision_recall_curve det_curve", "ranking", "curve"),
+    *_known(
+        "metric",
+        "balanced_accuracy_score brier_score_loss class_likelihood_ratios classification_report "
+        "cohen_kappa_score confusion_matrix confusion_matrix_at_thresholds d2_brier_score "
+        "d2_log_loss_score f1_score fbeta_score hamming_loss hinge_loss jaccard_score "
+        "jaccard_similarity_score log_loss matthews_corrcoef multilabel_confusion_matrix "
+        "precision_recall_fscore_support precision_score recall_score top_k_accuracy_score "
+        "calibration_curve dcg_score ndcg_score coverage_error label_ranking_loss "
+        "label_ranking_average_precision_score metric_at_thresholds from_predictions",
+    ),
+    *_known(
+        "metric",
+        "mean_absolute_error mean_squared_error mean_squared_log_error median_absolute_error "
+        "mean_absolute_percentage_error root_mean_squared_error root_mean_squared_log_error "
+        "r2_score explained_variance_score max_error mean_gamma_deviance mean_poisson_deviance "
+        "mean_tweedie_deviance mean_pinball_loss d2_absolute_error_score d2_pinball_score "
+        "d2_tweedie_score",
+        "regression",
+    ),
+    *entries(
+        "metric",
+        "from_estimator plot_confusion_matrix plot_roc_curve plot_precision_recall_curve",
+        "predicts",
+        signature="estimator X y",
+    ),
+]
+
+TABLES = {
+    "sklearn cuml dask_ml": [
+        *_SPLITTERS,
+        *_FOLDS,
+        *_PIPELINES,
+        *_TRANSFORMERS,
+        *_METRICS,
+        *entries("resample", "resample", "well_known"),
+        *entries("shuffle", "shuffle"),
+        *entries("clone", "clone"),
+        *entries("configure", "set_config"),
+        *entries("statistic", "permutation_importance", "relevance", "supervised", signature="_ X y"),
+        *entries("scalar", "compute_class_weight make_scorer"),
+    ],
+    "rebalancedcv": [
+        *_known(
+            "splitter",
+            "RebalancedLeaveOneOut MulticlassRebalancedLeaveOneOut RebalancedLeavePOut "
+            "RebalancedLeaveOneOutRegression",
+            "rebalanced",
+            "leave_out",
+        ),
+        *_known("splitter", "RebalancedKFold", "rebalanced"),
+    ],
+    "iterstrat": [
+        *entries("splitter", "MultilabelStratifiedKFold RepeatedMultilabelStratifiedKFold", "stratified"),
+        *entries(
+            "splitter", "MultilabelStratifiedShuffleSplit", "stratified", "single", signature="n_splits"
+        ),
+    ],
+    "skmultilearn": entries("split", "iterative_train_test_split", "stratified", "by_side"),
+    "skopt": entries("search", "BayesSearchCV", signature="estimator grid=search_spaces"),
+    "mlxtend": [
+        *entries("search", "SequentialFeatureSelector ExhaustiveFeatureSelector", "learns", "supervised", "own_folds"),
+        *entries("search", "StackingCVClassifier StackingCVRegressor", "own_folds"),
+        *entries("rescale", "minmax_scaling standardize", signature="X=array"),
+    ],
+    "boruta": entries("transformer", "BorutaPy", "learns", "supervised"),
+    "umap": entries("transformer", "UMAP", "learns"),
+    "fancyimpute": entries("transformer", "KNN IterativeImputer MICE SoftImpute", "learns", "fills"),
+    "sklearn_pandas": entries("pipeline", "DataFrameMapper", "parallel", signature="steps=features"),
+    "statsmodels": [
+        *entries("train", "OLS Logit GLM Probit MNLogit WLS", signature="y=endog X=exog"),
+        *entries("train", "ols logit glm", signature="formula X=data"),
+    ],
+    "pycaret": entries("cross_validate", "setup", "own_folds", signature="X=data"),
+    "scikitplot": entries("metric", "plot_confusion_matrix plot_roc plot_precision_recall"),
+}
+
+STATELESS_WITH: dict[str, tuple[str, object]] = {
+    "SimpleImputer": ("strategy", "constant"),
+    "OrdinalEncoder": ("encoding_method", "arbitrary"),
+}
+"""A transformer that learns nothing when this argument has this value."""
+IMBALANCE_ARGUMENTS = ("class_weight", "scale_pos_weight", "is_unbalance", "auto_class_weights", "class_weights")
+NEIGHBOUR_ARGUMENTS = ("k_neighbors", "n_neighbors")
+RELEVANCE_ATTRIBUTES = frozenset(
+    "feature_importances_ coef_ scores_ pvalues_ ranking_ support_ k_feature_names_ k_feature_idx_ "
+    "get_support get_feature_names_out feature_importance get_feature_importance get_score "
+    "get_fscore".split()
+)
+STATISTIC_ATTRIBUTES = frozenset("mean_ scale_ var_ statistics_ components_ data_min_ data_max_".split())
+FIT_METHODS = frozenset("fit partial_fit fit_generator train_on_batch".split())
+PREDICT_METHODS = frozenset(
+    "predict predict_proba predict_log_proba decision_function predict_classes predict_generator "
+    "predict_on_batch score_samples inplace_predict".split()
+)
+SCORE_METHODS = frozenset("score evaluate evaluate_generator test_on_batch".split())
+RESAMPLE_METHODS = frozenset("fit_resample fit_sample".split())

@@ -1,0 +1,21 @@
+"""The standard library and small general-purpose packages."""
+
+from leaklint.catalog.entry import entries
+
+TABLES = {
+    "random": [
+        *entries("shuffle", "shuffle"),
+        *entries("choice", "sample", signature="a=population size=k"),
+        *entries("choice", "choices", "replace", signature="a=population * size=k"),
+    ],
+    "statistics": entries("statistic", "mean fmean median mode stdev pstdev variance quantiles"),
+    "collections": entries("statistic", "Counter"),
+    "copy": entries("keep", "copy deepcopy"),
+    "functools": entries("partial", "partial"),
+    "sys": [*entries("exit", "exit"), *entries("search_path", "path.append path.insert")],
+    "os": entries("load", "listdir"),
+    "glob": entries("load", "glob"),
+    "math": entries("combine", "ceil floor sqrt log exp isnan fabs pow"),
+    "tqdm fastprogress": entries("keep", "tqdm tqdm_notebook progress_bar"),
+    "joblib": entries("delayed", "delayed"),
+}

@@ -1,0 +1,202 @@
+"""Which steps change the rows, in what way, and which divisions and scores they reach."""
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from leaklint.flow import overlap
+from leaklint.flow.graph import Columns, Division, Op, Prediction, Rows, Step, is_named
+from leaklint.flow.lineage import Lineage
+
+MAX_CLIMB = 50
+_SHRINKS = ("major", "under", "down", "normal", "non_fraud", "nonfraud", "legit", "genuine")
+_GROWS = ("minor", "over", "upsam", "up_sam", "_up")
+
+
+class Effect(Enum):
+    ADDS = "adds"
+    REMOVES_BY_CLASS = "removes by class"
+    DEDUPLICATES = "de-duplicates"
+    TRIMS = "trims"
+    OTHER = "other"
+
+
+class Change(NamedTuple):
+    """A step whose rows are divided afterwards."""
+
+    step: Step
+    node: Rows
+    effect: Effect
+    divisions: list[Division]
+
+
+class HeldOutChange(NamedTuple):
+    """A step that resamples rows which a division had held out."""
+
+    step: Step
+    effect: Effect
+    division: Division
+    prediction: Prediction
+
+
+class Changes:
+    def __init__(self, lineage: Lineage) -> None:
+        self._lineage = lineage
+        self._graph = lineage.graph
+        self._steps = sum(
+            1 << node.id
+            for node in self._graph.nodes
+            if isinstance(node.cause, Step) and node.cause.op is not Op.UNKNOWN
+        )
+        self._unions = sum(1 << n.id for n in self._graph.nodes if len(n.parents) > 1 and not n.guards)
+        self.held_out = list(self._held_out())
+        self.before = list(self._before())
+
+    def _before(self) -> Iterator[Change]:
+        reached: dict[Step, Change] = {}
+        never_fitted = {change.step for change in self.held_out}
+        for division in self._lineage.divisions:
+            labels = self._labels(division)
+            for rows in division.inputs:
+                for node in self._graph.among(rows.ancestry & self._steps):
+                    assert isinstance(node.cause, Step)
+                    step, effect = self._effect(node, node.cause, rows, labels)
+                    if step in never_fitted or not step.site.can_meet(division.site):
+                        continue
+                    if not division.reports and effect not in (Effect.ADDS, Effect.REMOVES_BY_CLASS):
+                        continue
+                    change = reached.get(step)
+                    if change is None or (change.effect is Effect.OTHER and effect is not Effect.OTHER):
+                        change = reached[step] = Change(step, node, effect, [])
+                    if division not in change.divisions[-1:]:
+                        change.divisions.append(division)
+        # One mask on `X` and on `y`, or one sampler in each turn of a loop, is one cause.
+        seen = set()
+        for change in sorted(reached.values(), key=lambda c: (c.divisions[0].site.serial, c.step.site.serial)):
+            step = change.step
+            causes = {(step.site.place, change.effect), (step.identity, step.learned, change.effect)}
+            if not causes & seen:
+                yield change
+            seen |= causes
+
+    def _held_out(self) -> Iterator[HeldOutChange]:
+        for prediction in self._graph.predictions:
+            rows = prediction.rows
+            if not rows.ancestry & self._steps:
+                continue
+            fitted = 0
+            for fit in prediction.fits:
+                fitted |= fit.rows.ancestry
+            for division in self._lineage.held_out_by(prediction):
+                labels = self._labels(division)
+                for node in self._graph.among(rows.ancestry & self._steps & ~fitted):
+                    assert isinstance(node.cause, Step)
+                    if division not in self._lineage.sides_of(node.parents[0]):
+                        continue
+                    step, effect = self._effect(node, node.cause, rows, labels)
+                    by_label = step.op is not Op.DRAW or self._class_above(node, labels)
+                    if effect is Effect.REMOVES_BY_CLASS or (
+                        effect is Effect.ADDS
+                        and by_label
+                        and (step.op is not Op.COPY or self._class_among(node, labels))
+                    ):
+                        yield HeldOutChange(step, effect, division, prediction)
+
+    def _labels(self, division: Division) -> Columns:
+        labels = self._lineage.labels(division) | division.labels
+        renamed = self._graph.renamed
+        return labels.union(*(renamed.get(label, ()) for label in labels))
+
+    def _effect(self, node: Rows, step: Step, reach: Rows, labels: Columns) -> tuple[Step, Effect]:
+        """What the step does to the rows `reach`, and the step on which to report that."""
+        if step.op in (Op.OVERSAMPLE, Op.COPY) or (step.op is Op.DRAW and step.duplicates):
+            return step, Effect.ADDS
+        if step.op is Op.UNDERSAMPLE:
+            return step, Effect.REMOVES_BY_CLASS
+        if step.op is Op.DEDUPE:
+            return step, Effect.DEDUPLICATES
+        if self._trims(node, step, labels):
+            return step, Effect.TRIMS
+        if step.op is Op.DROP:
+            return self._effect_of_drop(node, step, labels)
+        if step.op in (Op.DRAW, Op.SLICE):
+            return step, self._effect_of_draw(node, step, reach, labels)
+        return step, Effect.OTHER
+
+    def _trims(self, node: Rows, step: Step, labels: Columns) -> bool:
+        if step.by_value and step.columns & labels:
+            return False  # it picks a class, even if a statistic defined the classes
+        return any(learning.rows.ancestry & node.ancestry for learning in step.learned) or (
+            step.op is Op.TRIM
+        )
+
+    def _effect_of_drop(self, node: Rows, step: Step, labels: Columns) -> tuple[Step, Effect]:
+        assert step.dropped
+        for part in self._graph.among(step.dropped.ancestry & ~node.ancestry & self._steps):
+            cause = part.cause
+            assert isinstance(cause, Step)
+            if cause.op in (Op.DRAW, Op.SLICE) and not cause.varies and self._class_above(part, labels):
+                whole = self._class_above(part, labels)
+                # Dropping a draw from that class's own rows is what remains of a split.
+                if whole and not node.derives_from(whole) and whole.fact:
+                    return cause, Effect.REMOVES_BY_CLASS
+            if cause.name == "duplicated":
+                return step, Effect.DEDUPLICATES
+            if self._trims(part, cause, labels):
+                return step, Effect.TRIMS
+        return step, Effect.OTHER
+
+    def _effect_of_draw(self, node: Rows, step: Step, reach: Rows, labels: Columns) -> Effect:
+        selected = self._class_above(node, labels)
+        if step.replace and not (selected and self._shrinks(step, selected, labels)):
+            return Effect.ADDS
+        if selected is None or not self._rejoins(node, selected, reach):
+            return Effect.OTHER
+        if step.fraction is not None and self._same_share_of_all(step, selected, reach, labels):
+            return Effect.OTHER
+        return Effect.REMOVES_BY_CLASS
+
+    def _is_class(self, node: Rows, labels: Columns) -> bool:
+        step = node.cause
+        if not (isinstance(step, Step) and step.op is Op.SELECT and step.by_value):
+            return False
+        columns = step.columns.union(*(self._graph.renamed.get(c, ()) for c in step.columns))
+        return bool(columns & labels) or not (any(map(is_named, labels)) and all(map(is_named, step.columns)))
+
+    def _class_above(self, node: Rows, labels: Columns) -> Rows | None:
+        """The selection of one class that the node's rows come straight from."""
+        for _ in range(MAX_CLIMB):
+            if not node.parents or (len(node.parents) > 1 and not node.guards):
+                return None
+            node = node.parents[-1]
+            if self._is_class(node, labels):
+                return node
+        return None
+
+    def _class_among(self, node: Rows, labels: Columns) -> bool:
+        return any(self._is_class(n, labels) for n in self._graph.among(node.ancestry & self._steps))
+
+    def _rejoins(self, node: Rows, selected: Rows, reach: Rows) -> bool:
+        """Whether the drawn class is put back with other rows, rather than used alone."""
+        if selected.fact is None:  # a group of a `groupby`, which stands for all of them
+            return True
+        return any(u.derives_from(node) for u in self._graph.among(reach.ancestry & self._unions))
+
+    def _same_share_of_all(self, step: Step, selected: Rows, reach: Rows, labels: Columns) -> bool:
+        if selected.fact is None:
+            return True
+        return all(
+            any(isinstance(n.cause, Step) and n.cause.fraction == step.fraction for n in path.nodes)
+            for path in overlap.paths(reach)
+        )
+
+    def _shrinks(self, step: Step, selected: Rows, labels: Columns) -> bool:
+        """Whether a draw with replacement makes its class smaller. Names may settle this."""
+        if isinstance(step.fraction, int | float):
+            return step.fraction < 1
+        site = step.site
+        names = f"{site.statement.source(site.line).partition('=')[0]} {step.subject}".lower()
+        if any(word in names for word in _GROWS):
+            return False
+        is_zero = selected.fact and selected.fact.holds and selected.fact.value == ("const", 0)
+        return any(word in names for word in _SHRINKS) or bool(is_zero and step.size_of)

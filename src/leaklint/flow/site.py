@@ -1,0 +1,102 @@
+"""Where something happened, and under which branch conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import libcst as cst
+
+    from leaklint.findings import Label
+    from leaklint.sources.program import Statement
+
+
+class Fact(NamedTuple):
+    """`subject == value`, or its negation. Branch conditions and row selections are both facts."""
+
+    subject: Hashable
+    value: Hashable = None
+    holds: bool = True
+
+    def negated(self) -> Fact:
+        return Fact(self.subject, self.value, not self.holds)
+
+    def contradicts(self, other: Fact) -> bool:
+        if self.subject != other.subject:
+            return False
+        if self.value == other.value:
+            return self.holds != other.holds
+        return self.holds and other.holds
+
+
+Guard = tuple[Fact, ...]
+_SERIALS = count()
+
+
+def compatible(one: Guard, other: Guard) -> bool:
+    """Whether one run of the program can meet both sets of conditions."""
+    if not one or not other or one is other:
+        return True
+    negations = {fact.negated() for fact in one}
+    values = {fact.subject: fact.value for fact in one if fact.holds}
+    return not any(
+        fact in negations or (fact.holds and values.get(fact.subject, fact.value) != fact.value)
+        for fact in other
+    )
+
+
+class Site:
+    """One evaluation of a node."""
+
+    __slots__ = ("caller", "guard", "line", "loops", "node", "serial", "statement")
+
+    def __init__(
+        self,
+        statement: Statement,
+        line: cst.CSTNode,
+        node: cst.CSTNode,
+        caller: Site | None,
+        guard: Guard,
+        loops: tuple[object, ...],
+    ) -> None:
+        self.serial = next(_SERIALS)
+        """Grows in the order of execution."""
+        self.statement = statement
+        self.line = line
+        """The simple statement, or the header of the compound one, that holds the node."""
+        self.node = node
+        self.caller = caller
+        self.guard = guard
+        self.loops = loops
+        """What each enclosing loop runs over, outermost first."""
+
+    @property
+    def place(self) -> Hashable:
+        """The same for every evaluation of one statement."""
+        return self.statement, self.line
+
+    @property
+    def path(self) -> str:
+        return self.statement.unit.path
+
+    @property
+    def source(self) -> str:
+        return self.statement.source(self.node)
+
+    def stack(self) -> Iterator[Site]:
+        site: Site | None = self
+        while site:
+            yield site
+            site = site.caller
+
+    def within(self, path: str) -> Site:
+        """This site if it is in the file, or else the call in that file that leads to it."""
+        return next((site for site in self.stack() if site.path == path), self)
+
+    def can_meet(self, other: Site) -> bool:
+        return compatible(self.guard, other.guard)
+
+    def label(self, text: str) -> Label:
+        return self.statement.unit.label(*self.statement.bounds(self.node), text)

@@ -1,0 +1,56 @@
+"""Groups are passed to a splitter that ignores them, or a group splitter gets none.
+
+`KFold`, `StratifiedKFold`, an integer `cv` and rebalancedcv's splitters all ignore groups.
+
+## Why it matters
+
+With groups ignored, rows of one patient or device land on both sides, and the model is scored on
+subjects that it has met. With 100 subjects of 8 rows each, a ROC AUC of 0.98 was really 0.66. A
+group splitter without groups raises an error.
+
+## Example
+
+```python
+scores = cross_val_score(SVC(), X, y, groups=patients, cv=5)  # expect: LK401
+```
+
+## Use instead
+
+```python
+scores = cross_val_score(SVC(), X, y, groups=patients, cv=GroupKFold(5))
+```
+"""
+
+from collections.abc import Iterator
+
+from leaklint.flow.answers import Flow
+from leaklint.rules.common import Report
+
+
+def check(flow: Flow) -> Iterator[Report]:
+    uses = flow.graph.group_uses
+    # A helper may pass groups to whichever splitter it gets, and only some splitters need them.
+    served = {use.site.place for use in uses if use.given and use.splitter and use.splitter.has("groups")}
+    for site, splitter, given in uses:
+        if given == bool(splitter and splitter.has("groups")) or (given and site.place in served):
+            continue
+        name = f"`{splitter.name}`" if splitter else "an integer or default `cv`"
+        trace = [(splitter.site, "the splitter")] if splitter else []
+        if given:
+            yield Report(
+                site,
+                f"groups are passed, but {name} ignores them",
+                "the groups have no effect here",
+                trace,
+                "rows of one group land on both sides, so the score is too high for new groups",
+                "use `GroupKFold`, `StratifiedGroupKFold` or `LeaveOneGroupOut`",
+            )
+        else:
+            yield Report(
+                site,
+                f"{name} needs groups, but none are passed",
+                "no groups here",
+                trace,
+                "this call raises a `ValueError`",
+                "pass `groups=` to this call",
+            )

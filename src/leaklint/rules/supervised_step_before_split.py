@@ -1,0 +1,54 @@
+"""A step that learns from the labels is fitted on rows that include the held-out part.
+
+This covers feature selection, target encoding, LDA, statistics of the target, and columns picked
+by a model's importances or by their correlation with the target.
+
+## Why it matters
+
+The held-out labels get into the features, and the score can be pure fiction. Picking 20 of 2,000
+noise columns before cross-validation gave a ROC AUC of 0.94, where the truth was 0.50.
+
+## Example
+
+```python
+X = SelectKBest(k=20).fit_transform(X, y)  # expect: LK302
+scores = cross_val_score(SVC(), X, y)
+```
+
+## Use instead
+
+```python
+from sklearn.pipeline import make_pipeline
+
+scores = cross_val_score(make_pipeline(SelectKBest(k=20), SVC()), X, y)
+```
+"""
+
+from collections.abc import Iterator
+
+from leaklint.flow.answers import Flow
+from leaklint.flow.learned import Fault
+from leaklint.rules import common
+from leaklint.rules.common import Report, quoted
+
+
+def check(flow: Flow) -> Iterator[Report]:
+    for leak in common.leaks(flow, Fault.SUPERVISED):
+        learning = leak.learning
+        if learning.relevance:
+            message = f"columns are picked by what {quoted(learning.name)} learns from the labels of"
+        elif learning.by_hand:
+            message = "a feature is computed from the labels of"
+        else:
+            message = f"{quoted(learning.name)} learns from the labels of"
+        yield Report(
+            learning.site,
+            f"{message} {common.seen_rows(leak)}",
+            "learns from held-out labels here",
+            common.leak_trace(leak),
+            "the held-out labels get into the features, so the score can be far too high",
+            "split first, and learn this from the training rows of each split or fold only"
+            if learning.by_hand or learning.relevance
+            else common.move_into_training(leak),
+            leak,
+        )

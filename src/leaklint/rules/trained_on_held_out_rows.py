@@ -1,0 +1,117 @@
+"""A model is fitted on rows that include the held-out part on which it is then scored.
+
+The model may be fitted on the whole table, two different splits may be mixed up, or a model that
+keeps its weights (Keras, torch, `warm_start`, `partial_fit`) may be carried from fold to fold.
+Two splits with the same seed and settings are one split. A final refit that is never scored, a
+training score, and weights carried forward through time-ordered folds are not reported.
+
+## Why it matters
+
+The score is a training score. For a flexible model it can be perfect, whatever the model is worth.
+
+## Example
+
+```python
+X_train, X_test, y_train, y_test = train_test_split(X, y)
+model = RandomForestRegressor().fit(X, y)  # expect: LK108
+print(model.score(X_test, y_test))
+```
+
+## Use instead
+
+```python
+X_train, X_test, y_train, y_test = train_test_split(X, y)
+model = RandomForestRegressor().fit(X_train, y_train)
+print(model.score(X_test, y_test))
+```
+"""
+
+from collections.abc import Iterator
+
+from leaklint.flow import overlap
+from leaklint.flow.answers import Flow
+from leaklint.flow.changes import Effect
+from leaklint.flow.graph import Division, Fit, Kind
+from leaklint.flow.lineage import Trial
+from leaklint.rules.common import Report, quoted
+
+MAX_EARLIER_FITS = 12
+
+
+def check(flow: Flow) -> Iterator[Report]:
+    resampled = sum(
+        {
+            1 << change.node.id
+            for change in flow.changes.before
+            if change.effect in (Effect.ADDS, Effect.REMOVES_BY_CLASS)
+        }
+    )
+    # Some people train on the second part of a split. Scoring the first one shows that they mean to.
+    swapped = {
+        (trial.fit, division)
+        for trial in flow.lineage.trials
+        if trial.prediction.scores
+        for division in flow.lineage.separating(trial)
+    }
+    for last, prediction in flow.lineage.trials:
+        sides = flow.lineage.sides_of(prediction.rows) if prediction.scores else {}
+        division = next((d for d in sides if not d.implied), None)
+        if division is None or 0 in sides[division]:
+            continue
+        for fit in _history(last):
+            if not (fit.labels or fit.model.stateful) or not fit.site.can_meet(prediction.site):
+                continue
+            if fit.rows.ancestry & prediction.rows.ancestry & resampled or (fit, division) in swapped:
+                continue
+            if fit is not last and _in_other_turn(flow, fit, division):
+                yield _carried(fit, Trial(fit, prediction), division)
+            elif fit.columns & prediction.columns and overlap.meet(fit.rows, prediction.rows, strict=True):
+                yield _included(fit, Trial(fit, prediction), division)
+
+
+def _history(fit: Fit) -> list[Fit]:
+    """The fit, and the earlier ones whose weights it started from."""
+    fits = [fit]
+    for known in fits:
+        fits += [f for f in known.previous if f not in fits][: MAX_EARLIER_FITS - len(fits)]
+    return fits
+
+
+def _in_other_turn(flow: Flow, fit: Fit, folds: Division) -> bool:
+    return (
+        folds.kind is Kind.FOLDS
+        and not folds.ordered
+        and not folds.internal
+        and any(
+            other is not folds and other.site is folds.site and 0 in sides
+            for other, sides in flow.lineage.sides_of(fit.rows).items()
+        )
+    )
+
+
+def _carried(fit: Fit, trial: Trial, folds: Division) -> Report:
+    return Report(
+        fit.site,
+        "the model keeps its weights from fold to fold, so it has trained on the rows it is scored on",
+        "training continues here in every fold",
+        [
+            (fit.model.site, "the model is built once, here"),
+            (folds.site, "one fold's training rows are another's held-out rows"),
+            (trial.prediction.site, "scored here"),
+        ],
+        "from the second fold on, the score is partly a training score",
+        "build a new model inside the loop",
+    )
+
+
+def _included(fit: Fit, trial: Trial, division: Division) -> Report:
+    held = quoted(trial.prediction.subject, "rows")
+    return Report(
+        fit.site,
+        f"the model is fitted on {quoted(fit.subject)}, which includes the held-out {held} "
+        "on which it is scored",
+        "fitted here",
+        [(division.site, "rows are held out here"), (trial.prediction.site, "and scored here")],
+        "the score is partly a training score, so it is too high",
+        f"fit on the training part of the split that gave {quoted(trial.prediction.subject, 'those rows')}",
+    )

@@ -1,0 +1,49 @@
+"""A transformer that learns from the features is fitted on rows that include the held-out part.
+
+This covers scalers, imputers, PCA, text vectorisers, and your own classes that store statistics in
+`fit`, when their output feeds a model. Stateless transformers, label and one-hot encoding, and an
+unlabelled submission file that is never scored are not reported.
+
+## Why it matters
+
+The held-out rows shape their own features. For plain scaling the effect on the score is usually
+tiny, under 0.001 in one measurement. It grows on small tables, and with imputers and projections
+that learn more.
+
+## Example
+
+```python
+X = StandardScaler().fit_transform(X)  # expect: LK301
+X_train, X_test, y_train, y_test = train_test_split(X, y)
+print(SVC().fit(X_train, y_train).score(X_test, y_test))
+```
+
+## Use instead
+
+```python
+X_train, X_test, y_train, y_test = train_test_split(X, y)
+scaler = StandardScaler().fit(X_train)
+model = SVC().fit(scaler.transform(X_train), y_train)
+print(model.score(scaler.transform(X_test), y_test))
+```
+"""
+
+from collections.abc import Iterator
+
+from leaklint.flow.answers import Flow
+from leaklint.flow.learned import Fault
+from leaklint.rules import common
+from leaklint.rules.common import Report, quoted
+
+
+def check(flow: Flow) -> Iterator[Report]:
+    for leak in common.leaks(flow, Fault.TRANSFORMER):
+        yield Report(
+            leak.learning.site,
+            f"{quoted(leak.learning.name)} is fitted on {common.seen_rows(leak)}",
+            "learns from held-out rows here",
+            common.leak_trace(leak),
+            "the held-out rows shape their own features; for plain scaling the score moves very little",
+            common.move_into_training(leak),
+            leak,
+        )
