@@ -1,48 +1,90 @@
 """From a parsed document to its findings: interpret it, ask each rule, and place the reports."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import libcst as cst
 
+from leaklint import inert
 from leaklint.catalog.entry import Entry
 from leaklint.findings import Finding, Label
 from leaklint.flow.answers import Flow
-from leaklint.flow.interpreter import interpret
+from leaklint.flow.interpreter import Interpreter
 from leaklint.flow.site import Site
 from leaklint.rules import RULES
 from leaklint.rules.common import Report
-from leaklint.sources.document import Document
+from leaklint.sources.document import Cell, Document
 from leaklint.sources.modules import ModuleFinder
-from leaklint.sources.program import BrokenCell, Program, parse_document
+from leaklint.sources.program import BrokenCell, Program, Statement, parse_document
 
 MAX_CALLS_SHOWN = 3
 
 
 class Analysis(NamedTuple):
+    document: Document
     program: Program
     flow: Flow
-    findings: list[tuple[Finding, Report | None]]
+    reports: dict[Finding, Report | None]
+    again: Callable[[Document], "Analysis"]
+    """Analyses an edited copy in the same way."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        return list(self.reports)
 
 
 def analyse(
     document: Document, codes: frozenset[str], finder: ModuleFinder, declared: dict[str, Entry]
 ) -> Analysis:
-    program = parse_document(document)
-    flow = Flow(interpret(program, finder, declared))
-    findings: list[tuple[Finding, Report | None]] = [
-        (Finding("LK002", "warning", f"this cell is not checked: {cell.message}", cell.label, cell.label), None)
+    program = parse_document(document, inert.test_for(document, finder))
+    interpreter = Interpreter(document.path, finder, declared)
+    interpreter.run(program)
+    interpreter.explore_uncalled(program)
+    flow = Flow(interpreter.graph)
+    reports: dict[Finding, Report | None] = {
+        Finding("LK002", "warning", f"this cell is not checked: {cell.message}", cell.label, cell.label): None
         for cell in program.body
         if isinstance(cell, BrokenCell) and "LK002" in codes
-    ]
+    }
+    for code, report, home in _reports(flow, codes):
+        reports[_finding(code, report, home)] = report
+    return Analysis(document, program, flow, reports, lambda edited: analyse(edited, codes, finder, declared))
+
+
+class Session:
+    """Cells that arrive one at a time, as in a running kernel."""
+
+    def __init__(self, path: str, finder: ModuleFinder, declared: dict[str, Entry]) -> None:
+        self._interpreter = Interpreter(path, finder, declared)
+        self._finder = finder
+        self._reported: set[object] = set()
+
+    def run(self, cell: Cell, codes: frozenset[str], failed_line: int | None = None) -> list[Finding]:
+        """Run the cell, up to the statement that failed, and return the findings that are new."""
+        graph = self._interpreter.graph
+        program = parse_document(Document(graph.path, (cell,)))
+        if failed_line is not None:
+            ran = [s for s in program.body if isinstance(s, Statement) and s.last_line < failed_line]
+            program = program._replace(body=[*ran])
+        before = graph.size
+        self._finder.forget()
+        self._interpreter.run(program)
+        if graph.size == before:
+            return []
+        new = [found for found in _reports(Flow(graph), codes) if (found[0], found[2].place) not in self._reported]
+        self._reported.update((code, home.place) for code, _, home in new)
+        return [_finding(*found) for found in new]
+
+
+def _reports(flow: Flow, codes: frozenset[str]) -> Iterator[tuple[str, Report, Site]]:
+    """Each rule's reports, one for each statement of the checked file, with their places in it."""
     for code in sorted(codes - {"LK001", "LK002"}):
         placed = set()
         for report in RULES[code].module.check(flow):
-            home = report.site.within(document.path)
+            home = report.site.within(flow.graph.path)
             if home.place not in placed and not _is_anothers(report, home):
                 placed.add(home.place)
-                findings.append((_finding(code, report, home), report))
-    return Analysis(program, flow, findings)
+                yield code, report, home
 
 
 def _is_anothers(report: Report, home: Site) -> bool:

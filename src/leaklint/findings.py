@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 
 
 class Span(NamedTuple):

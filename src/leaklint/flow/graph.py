@@ -280,6 +280,12 @@ class Graph:
         """Counts what could matter on a loop's next turn."""
         self._derived: dict[Hashable, Rows] = {}
 
+    @property
+    def size(self) -> int:
+        """Grows whenever something happens that a rule could report."""
+        events = (self.choices, self.placements, self.group_uses)
+        return self.activity + sum(map(len, events))
+
     def _add(
         self, parents: tuple[Rows, ...], cause: Step | Division | None = None, fact: Fact | None = None
     ) -> Rows:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from functools import lru_cache
 
 import libcst as cst
 
@@ -23,7 +24,7 @@ from leaklint.flow import (
 )
 from leaklint.flow.columns import select
 from leaklint.flow.data import all_data, as_data
-from leaklint.flow.graph import Graph, Kind
+from leaklint.flow.graph import Kind
 from leaklint.flow.machine import Call, Machine
 from leaklint.flow.operators import without_none
 from leaklint.flow.values import (
@@ -61,12 +62,6 @@ FUEL_PER_STATEMENT = 100
 """The work that is allowed, in statements run. It grows with the file, so cost stays linear."""
 
 
-def interpret(program: Program, finder: ModuleFinder, declared: dict[str, Entry]) -> Graph:
-    interpreter = Interpreter(program.path, finder, declared)
-    interpreter.check(program)
-    return interpreter.graph
-
-
 class Interpreter(Machine):
     def __init__(self, path: str, finder: ModuleFinder, declared: dict[str, Entry]) -> None:
         super().__init__(path, imports.Loader(finder, self._run_other), declared)
@@ -74,11 +69,13 @@ class Interpreter(Machine):
         self.scope.names["__name__"] = Const("__main__")
         self.fuel = FUEL_AT_START
         self._running = {os.path.abspath(path)}
-        self._shown: set[str] = set()
+        self._skipped = ""
 
-    def check(self, program: Program) -> None:
-        self._shown = set(re.findall(r"\w+", program.skipped))
+    def run(self, program: Program) -> None:
+        self._skipped = program.skipped
         self._run(program)
+
+    def explore_uncalled(self, program: Program) -> None:
         mentions = None
         while waiting := [f for node, f in self.defined.items() if node not in self.called]:
             # Start from the functions that nothing mentions: they pass real arguments to the rest.
@@ -130,7 +127,7 @@ class Interpreter(Machine):
         self.scope, self.statement, self.line, self.node, self.caller, self.frames, self.guard = outer
 
     def is_shown(self, name: str) -> bool:
-        return name in self._shown
+        return name in self._skipped and name in _words(self._skipped)
 
     def evaluate(self, node: cst.BaseExpression) -> Value:
         return expressions.evaluate(self, node)
@@ -310,6 +307,11 @@ class Interpreter(Machine):
             case Either():
                 for option in owner.options:
                     self.set_item(option, key, value)
+
+
+@lru_cache(maxsize=1)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", text))
 
 
 def _mentions(program: Program) -> Counter[str]:

@@ -45,7 +45,7 @@ def call_library(m: Machine, function: Library, call: Call) -> Value:
     package, _, name = function.name.partition(".")
     if function.entry:
         return _ROLES[function.entry.role](m, function.entry, call)
-    if package == "builtins":
+    if package == "builtins" and name in BUILTINS:
         return BUILTINS[name](m, name, call)
     if package in _PLOTTING:
         return Scalar()

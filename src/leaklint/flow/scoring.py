@@ -40,6 +40,7 @@ def _record(
     choices: frozenset[Choice] = frozenset(),
 ) -> frozenset[Tagged]:
     site, scores = m.site(), []
+    m.graph.activity += 1
     for prediction in list(dict.fromkeys(predictions))[-MAX_PREDICTIONS:]:
         settings = [v for v in prediction.model.arguments.values() if isinstance(v, Data)]
         chosen = choices.union(*(marks_of(setting, Choice) for setting in settings))

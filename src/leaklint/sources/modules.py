@@ -38,6 +38,11 @@ class ModuleFinder:
             folder = parent
         return [root for root in roots if os.path.isdir(root)]
 
+    def forget(self) -> None:
+        """Look at the disk afresh."""
+        self._found.clear()
+        self._documents.clear()
+
     def add_root(self, folder: str) -> None:
         """Follow a `sys.path.append` of a literal folder."""
         self._added.append(os.path.normpath(os.path.join(self._folder, folder)))

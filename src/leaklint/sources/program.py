@@ -62,6 +62,10 @@ class Statement:
 
         return offset(ranges[node].start), offset(ranges[node].end)
 
+    @property
+    def last_line(self) -> int:
+        return self.unit.position(self.piece.source_offset(len(self.piece.text.rstrip())))[0]
+
     def source(self, node: cst.CSTNode) -> str:
         start, end = self.bounds(node)
         return self.unit.text[start:end]

@@ -1,0 +1,2 @@
+def attach_fixes(findings, analysis):
+    return findings

@@ -1,0 +1,1 @@
+"""Thin callers of the core: flake8, the language server and IPython."""

@@ -1,0 +1,29 @@
+"""Output formats. Each is a module with a `render` that turns a `Run` into text."""
+
+import os
+from collections.abc import Iterable
+from importlib import import_module
+from typing import NamedTuple
+
+from leaklint.findings import Finding
+
+
+class Run(NamedTuple):
+    findings: list[Finding]
+    files: int = 1
+    fixed: int = 0
+    contents: dict[str, bytes] = {}  # noqa: RUF012
+    """The content of files that are not on disk."""
+    colour: bool = False
+
+
+def render(name: str, run: Run) -> Iterable[str]:
+    text: Iterable[str] = import_module(f"{__name__}.{name}").render(run)
+    return text
+
+
+def relative(path: str) -> str:
+    """The path from the working directory, if it lies below it."""
+    if not os.path.isabs(path):
+        return path
+    return path.removeprefix(os.path.join(os.getcwd(), ""))
