@@ -57,7 +57,7 @@ ARITHMETIC = frozenset(
 FILLS = frozenset("fillna fill_null fill_nan fill".split())
 COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 KEEP_ROWS = frozenset(
-    "copy clone astype to_numpy as_matrix tolist to_list to_frame toarray todense tocsr tocsc "
+    "copy clone astype to_numpy as_matrix to_frame toarray todense tocsr tocsc "
     "to_dense reshape ravel flatten squeeze unsqueeze view permute reset_index set_index rename "
     "set_axis sort_index round abs ffill bfill interpolate shift diff pct_change cumsum cummax "
     "cummin cumcount float long double int to cuda cpu numpy detach type contiguous item lower "

@@ -6,6 +6,7 @@ from leaklint.flow import containers, iteration, sampling, scoring, splitting, t
 from leaklint.flow.data import all_data, as_data, beside
 from leaklint.flow.graph import Kind
 from leaklint.flow.machine import Call, Machine
+from leaklint.flow.site import Site
 from leaklint.flow.statistics import reduce
 from leaklint.flow.values import (
     NONE,
@@ -112,7 +113,7 @@ def _collect(m: Machine, name: str, call: Call) -> Value:
     if isinstance(value, Dict):
         return Seq.of(*(key for key, _ in value.entries.values()), is_open=value.open)
     if isinstance(value, Data):
-        return sampling.distinct(m, value) if name.endswith("set") else value.like()
+        return sampling.distinct(m, value) if name.endswith("set") else tables.as_list(m, value, call)
     return value
 
 
@@ -161,7 +162,8 @@ def _zip(m: Machine, name: str, call: Call) -> Value:
         # Column names that are paired with a ranking are about to be sorted or filtered by it.
         return Seq.of(*(ranks[0] if ranks and isinstance(v, Scalar) else v for v in values))
 
-    return Stream(turn, next((each.over for each in streams if each.over), None))
+    over = [each.over for each in streams if each.over]
+    return Stream(turn, max(over, key=lambda source: isinstance(source, Site), default=None))
 
 
 @_handles("next")

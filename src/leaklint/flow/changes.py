@@ -9,6 +9,8 @@ from leaklint.flow.graph import Columns, Division, Op, Prediction, Rows, Step, i
 from leaklint.flow.lineage import Lineage
 
 MAX_CLIMB = 50
+SMALL_SHARE = 0.1
+"""A draw with replacement of at most this share of all rows is a subsample: few rows repeat."""
 _SHRINKS = ("major", "under", "down", "normal", "non_fraud", "nonfraud", "legit", "genuine")
 _GROWS = ("minor", "over", "upsam", "up_sam", "_up")
 
@@ -49,6 +51,9 @@ class Changes:
             if isinstance(node.cause, Step) and node.cause.op is not Op.UNKNOWN
         )
         self._unions = sum(1 << n.id for n in self._graph.nodes if len(n.parents) > 1 and not n.guards)
+        self._fitted = 0
+        for fit in self._graph.fits:
+            self._fitted |= fit.rows.ancestry
         self.held_out = list(self._held_out())
         self.before = list(self._before())
 
@@ -63,6 +68,8 @@ class Changes:
                     step, effect = self._effect(node, node.cause, rows, labels)
                     if step in never_fitted or not step.site.can_meet(division.site):
                         continue
+                    if division in self._lineage.sides_of(node):
+                        continue  # a part was resampled, and is picked out again by its index
                     if not division.reports and effect not in (Effect.ADDS, Effect.REMOVES_BY_CLASS):
                         continue
                     change = reached.get(step)
@@ -72,35 +79,48 @@ class Changes:
                         change.divisions.append(division)
         # One mask on `X` and on `y`, or one sampler in each turn of a loop, is one cause.
         seen = set()
+        features = {c.divisions[0] for c in reached.values() if c.effect is Effect.ADDS and not self._copies_labels(c)}
         for change in sorted(reached.values(), key=lambda c: (c.divisions[0].site.serial, c.step.site.serial)):
             step = change.step
             causes = {(step.site.place, change.effect), (step.identity, step.learned, change.effect)}
-            if not causes & seen:
+            if not causes & seen and not (change.divisions[0] in features and self._copies_labels(change)):
                 yield change
             seen |= causes
+
+    def _copies_labels(self, change: Change) -> bool:
+        """Whether the step only keeps the labels in line with copies of the features."""
+        step = change.step
+        return step.op is Op.COPY and bool(step.columns) and step.columns <= self._labels(change.divisions[0])
 
     def _held_out(self) -> Iterator[HeldOutChange]:
         for prediction in self._graph.predictions:
             rows = prediction.rows
             if not rows.ancestry & self._steps:
                 continue
-            fitted = 0
-            for fit in prediction.fits:
-                fitted |= fit.rows.ancestry
             for division in self._lineage.held_out_by(prediction):
                 labels = self._labels(division)
-                for node in self._graph.among(rows.ancestry & self._steps & ~fitted):
+                for node in self._graph.among(rows.ancestry & self._steps & ~self._fitted):
                     assert isinstance(node.cause, Step)
                     if division not in self._lineage.sides_of(node.parents[0]):
                         continue
                     step, effect = self._effect(node, node.cause, rows, labels)
-                    by_label = step.op is not Op.DRAW or self._class_above(node, labels)
-                    if effect is Effect.REMOVES_BY_CLASS or (
-                        effect is Effect.ADDS
-                        and by_label
-                        and (step.op is not Op.COPY or self._class_among(node, labels))
-                    ):
+                    if self._resamples(node, step, effect, labels, bool(prediction.scores)):
                         yield HeldOutChange(step, effect, division, prediction)
+
+    def _resamples(self, node: Rows, step: Step, effect: Effect, labels: Columns, is_scored: bool) -> bool:
+        """Whether a step on held-out rows changes their class balance."""
+        if step.op in (Op.OVERSAMPLE, Op.UNDERSAMPLE):
+            return True
+        if not is_scored:
+            return False  # a few rows of each class are often drawn just to look at predictions
+        if step.op is Op.COPY:
+            steps = (n.cause for n in self._graph.among(node.ancestry & self._steps))
+            return any(isinstance(s, Step) and s.by_value and s.columns & labels for s in steps)
+        if step.op is Op.SLICE and getattr(node.parents[0].cause, "site", step.site).node is step.site.node:
+            return False  # the second bound of the slice that holds these rows out
+        return effect is Effect.REMOVES_BY_CLASS or (
+            effect is Effect.ADDS and self._class_above(node, labels) is not None
+        )
 
     def _labels(self, division: Division) -> Columns:
         labels = self._lineage.labels(division) | division.labels
@@ -116,10 +136,10 @@ class Changes:
         if step.op is Op.DEDUPE:
             return step, Effect.DEDUPLICATES
         if self._trims(node, step, labels):
-            return step, Effect.TRIMS
+            return step, Effect.OTHER if self._put_back(node, reach) else Effect.TRIMS
         if step.op is Op.DROP:
             return self._effect_of_drop(node, step, labels)
-        if step.op in (Op.DRAW, Op.SLICE):
+        if step.op in (Op.DRAW, Op.SLICE) and not step.duplicates:
             return step, self._effect_of_draw(node, step, reach, labels)
         return step, Effect.OTHER
 
@@ -128,6 +148,18 @@ class Changes:
             return False  # it picks a class, even if a statistic defined the classes
         return any(learning.rows.ancestry & node.ancestry for learning in step.learned) or (
             step.op is Op.TRIM
+        )
+
+    def _put_back(self, node: Rows, reach: Rows) -> bool:
+        """Whether the rows that a selection left out are stacked with it again."""
+        others = self._graph.among(reach.ancestry & self._steps & ~node.ancestry)
+        return bool(reach.ancestry & self._unions) and any(
+            not other.derives_from(node)
+            and (
+                (other.fact and node.fact and other.fact.contradicts(node.fact))
+                or (isinstance(other.cause, Step) and other.cause.dropped and other.cause.dropped.derives_from(node))
+            )
+            for other in others
         )
 
     def _effect_of_drop(self, node: Rows, step: Step, labels: Columns) -> tuple[Step, Effect]:
@@ -148,6 +180,8 @@ class Changes:
 
     def _effect_of_draw(self, node: Rows, step: Step, reach: Rows, labels: Columns) -> Effect:
         selected = self._class_above(node, labels)
+        if not selected and isinstance(step.fraction, float) and step.fraction <= SMALL_SHARE:
+            return Effect.OTHER
         if step.replace and not (selected and self._shrinks(step, selected, labels)):
             return Effect.ADDS
         if selected is None or not self._rejoins(node, selected, reach):
@@ -172,9 +206,6 @@ class Changes:
             if self._is_class(node, labels):
                 return node
         return None
-
-    def _class_among(self, node: Rows, labels: Columns) -> bool:
-        return any(self._is_class(n, labels) for n in self._graph.among(node.ancestry & self._steps))
 
     def _rejoins(self, node: Rows, selected: Rows, reach: Rows) -> bool:
         """Whether the drawn class is put back with other rows, rather than used alone."""

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from leaklint.flow.data import applied, as_data, merged, tagged, untagged, without_learning
+from leaklint.flow.data import applied, as_data, is_statistic_for, merged, tagged, untagged, without_learning
 from leaklint.flow.graph import Columns, Learning, Tagged, is_named
 from leaklint.flow.machine import Machine
 from leaklint.flow.values import Const, Data, Either, Scalar, Seq, Shape, Slice, Value
@@ -28,14 +28,15 @@ def picked_by(m: Machine, key: Value | None, data: Data) -> frozenset[Tagged]:
     """The marks of choosing columns by a ranking, such as a model's importances."""
     chooser = as_data(m, key)
     rankings = [s for s in chooser.summary if s.relevance] if chooser else []
-    return applied(m, rankings, data.columns) if rankings else frozenset()
+    return applied(m, rankings, data, data.columns) if rankings else frozenset()
 
 
 def select(m: Machine, data: Data, key: Value) -> Data:
     names = column_names(key)
     result = data.like()
-    if data.shape is Shape.SUMMARY:
+    if data.summary:
         result.summary = tuple(_narrowed(statistic, names) for statistic in data.summary)
+    if data.shape is Shape.SUMMARY:
         return result
     if isinstance(key, Slice) and key.lower is key.upper is None:
         return result
@@ -91,7 +92,10 @@ def written(m: Machine, table: Data, key: Value | None, value: Value, partly: bo
     result = table.like()
     names = column_names(key) if key else None
     new = as_data(m, value)
-    if table.shape is Shape.SUMMARY:
+    is_empty = not (table.rows.loaded or table.rows.parents or table.marks)
+    if new and new.shape is Shape.SUMMARY and new.summary and is_empty and table.is_blank:
+        result.shape = Shape.SUMMARY  # a table that is being filled with statistics
+    if result.shape is Shape.SUMMARY:
         if new:
             result.summary = merged(table.summary, new.summary)
             result.marks |= without_learning(new.marks)
@@ -101,8 +105,8 @@ def written(m: Machine, table: Data, key: Value | None, value: Value, partly: bo
     if new is None:
         return result
     marks = new.marks
-    if new.summary:
-        marks |= applied(m, new.summary, names or table.columns, fills=partly)
+    if is_statistic_for(new, table):
+        marks |= applied(m, new.summary, table, names or table.columns, fills=partly)
     if marks:
         result.marks |= tagged(marks, names) if names else untagged(marks)
     if new.shape is not Shape.SUMMARY and names:

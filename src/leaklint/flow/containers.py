@@ -2,11 +2,11 @@
 
 from leaklint.flow import pipelines, scoring
 from leaklint.flow.data import as_data, marks_of
-from leaklint.flow.graph import Choice
+from leaklint.flow.graph import Choice, Op
 from leaklint.flow.heap import MAX_ITEMS, MAX_OPTIONS
 from leaklint.flow.machine import Call, Machine
 from leaklint.flow.selection import subscript, under_tests
-from leaklint.flow.site import Site
+from leaklint.flow.site import Fact, Site
 from leaklint.flow.values import (
     NONE,
     Const,
@@ -62,7 +62,17 @@ def get_item(m: Machine, seq: Seq, key: Value) -> Value:
     position = constant(key)
     if isinstance(position, int) and not seq.open and -len(seq.items) <= position < len(seq.items):
         return seq.items[position].value
-    return any_of(m, seq.values, key)
+    return _one_of_many(m, any_of(m, seq.values, key), seq.open, key)
+
+
+def _one_of_many(m: Machine, value: Value, is_open: bool, key: Value) -> Value:
+    """One element stands for many in an open container, so two keys do not give the same rows."""
+    varies = isinstance(key, Scalar | Data) and bool(m.loops)
+    if is_open and varies and isinstance(value, Data) and value.shape in (Shape.TABLE, Shape.COLUMN):
+        picked = m.after(m.step(Op.UNKNOWN, "", value), value, Fact(("item", key.key)))
+        picked.view = (value, frozenset({"?"}))
+        return picked
+    return value
 
 
 def add(m: Machine, seq: Seq, values: list[Value], at: int | None = None, is_open: bool = False) -> None:
@@ -71,7 +81,8 @@ def add(m: Machine, seq: Seq, values: list[Value], at: int | None = None, is_ope
     m.heap.touch(seq)
     items = seq.items + new if at is None else seq.items[:at] + new + seq.items[at:]
     seq.items = items[-MAX_ITEMS:]
-    seq.open |= is_open or bool(m.loops and m.loops[-1] is not UNROLLED) or len(items) > MAX_ITEMS
+    repeats = any(loop is not UNROLLED for loop in m.loops[seq.depth :])
+    seq.open |= is_open or repeats or len(items) > MAX_ITEMS
     if seq.owner:
         pipelines.note_samplers(m, seq.owner)
 
@@ -145,7 +156,8 @@ def get_entry(m: Machine, table: Dict, key: Value) -> Value:
         return found[1]
     if isinstance(key, Const) and not table.open:
         return m.unknown()
-    return any_of(m, [v for k, v in table.entries.values() if not (isinstance(key, Const) and isinstance(k, Const))], key)
+    values = [v for k, v in table.entries.values() if not (isinstance(key, Const) and isinstance(k, Const))]
+    return _one_of_many(m, any_of(m, values, key), table.open, key)
 
 
 def set_entries(m: Machine, table: Dict, entries: list[tuple[Value, Value]]) -> None:

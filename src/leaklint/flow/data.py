@@ -39,7 +39,7 @@ def as_data(m: Machine, value: Value | None, depth: int = 0) -> Data | None:
         return None
     m.fuel -= depth > 0
     if isinstance(value, Seq):
-        return _from_items(m, value.items, depth + 1)
+        return _from_list(m, value, depth + 1)
     if isinstance(value, Grouped | Indexer):
         return value.data
     if isinstance(value, Stream):
@@ -74,6 +74,13 @@ def _as_column(key: Value, data: Data) -> Data:
     column = data.like()
     column.marks = tagged(data.marks, frozenset({key.value}))
     return column
+
+
+def _from_list(m: Machine, seq: Seq, depth: int) -> Data | None:
+    data = _from_items(m, seq.items if seq.open else [Item(value) for value in seq.values], depth)
+    if data and data.shape is Shape.TABLE and seq.open and data.rows in m.loops[: seq.depth]:
+        return data.like(shape=Shape.ROW)  # made within one row's turn, such as an image's masks
+    return data
 
 
 def _from_items(m: Machine, items: Sequence[Item], depth: int) -> Data | None:
@@ -130,6 +137,8 @@ def stacked(m: Machine, parts: Sequence[Data]) -> Data:
 def _rank(data: Data) -> int:
     if data.shape is Shape.SUMMARY:
         return 0 if data.summary or data.marks else -1
+    if data.summary and data.shape is not Shape.ROW:
+        return 2
     if not (data.rows.loaded or data.marks):
         return 1 if data.shape is Shape.TABLE else 2
     return 3 if data.shape is Shape.INDEX else 4 if data.shape is Shape.ROW else 5
@@ -148,7 +157,8 @@ def beside(m: Machine, parts: Sequence[Data], fills: bool = False) -> Data | Non
     data = main.like()
     summary: tuple[Learning, ...] = ()
     for part in parts:
-        summary = merged(summary, part.summary)
+        if main.shape is Shape.SUMMARY or is_statistic_for(part, main):
+            summary = merged(summary, part.summary)
         if part is not main:
             data.marks |= part.marks
             if part.shape is not Shape.SUMMARY and part.rows.loaded:
@@ -156,20 +166,32 @@ def beside(m: Machine, parts: Sequence[Data], fills: bool = False) -> Data | Non
     if data.shape is Shape.SUMMARY:
         data.summary = summary
     elif summary:
-        data.summary = ()
-        data.marks |= applied(m, summary, data.columns, fills)
+        data.summary = () if is_statistic_for(main, main) else data.summary
+        data.marks |= applied(m, summary, data, data.columns, fills)
     return data
 
 
+def is_statistic_for(part: Data, table: Data) -> bool:
+    """A table of aggregates is statistics to other tables, and plain rows to itself."""
+    return bool(part.summary) and (
+        part.shape is Shape.SUMMARY
+        or not (part.rows.ancestry & table.rows.ancestry and is_aggregate(part))
+    )
+
+
+def is_aggregate(data: Data) -> bool:
+    return bool(data.summary) and not any(s.rows.ancestry & data.rows.ancestry for s in data.summary)
+
+
 def applied(
-    m: Machine, summary: Sequence[Learning], onto: Columns, fills: bool = False
+    m: Machine, summary: Sequence[Learning], target: Data, onto: Columns, fills: bool = False
 ) -> frozenset[Tagged]:
     """The marks of statistics that are written into data at the current node."""
     site = m.site()
     m.graph.activity += 1
     return frozenset(
         (
-            replace(statistic, site=site, computed=statistic.site, onto=onto, fills=fills)
+            replace(statistic, site=site, computed=statistic.site, target=target.rows, onto=onto, fills=fills)
             if statistic.by_hand
             else statistic,
             None,

@@ -6,7 +6,7 @@ from typing import Any
 import libcst as cst
 
 from leaklint.flow import containers, imports, iteration, operators
-from leaklint.flow.data import all_data
+from leaklint.flow.data import all_data, as_data
 from leaklint.flow.heap import MAX_ITEMS
 from leaklint.flow.machine import Call, Machine
 from leaklint.flow.site import Fact
@@ -171,7 +171,9 @@ def _sequence(m: Machine, node: cst.List | cst.Tuple | cst.Set) -> Value:
         else:
             items.append(Item(iteration.stream(m, value).turn()))
             is_open = True
-    return Seq(tuple(items[:MAX_ITEMS]), is_open)
+    seq = Seq(tuple(items[:MAX_ITEMS]), is_open)
+    seq.depth = len(m.loops)
+    return seq
 
 
 def _dict(m: Machine, node: cst.Dict) -> Value:
@@ -279,9 +281,10 @@ def _comprehension(
     m: Machine, node: cst.ListComp | cst.SetComp | cst.GeneratorExp | cst.DictComp
 ) -> Value:
     results = Seq.of()
+    results.depth = len(m.loops)
 
-    def loop(clause: cst.CompFor) -> None:
-        for element in iteration.turns(m, evaluate(m, clause.iter)):
+    def loop(clause: cst.CompFor, iterable: Value) -> None:
+        for element in iteration.turns(m, iterable):
             m.fuel -= 1
             m.assign(clause.target, element)
             tests = [evaluate(m, condition.test) for condition in clause.ifs]
@@ -291,7 +294,7 @@ def _comprehension(
             results.open |= any(truth is not True for truth in truths)
             m.tests += tuple(test for test in tests if isinstance(test, Data))
             if clause.inner_for_in:
-                loop(clause.inner_for_in)
+                loop(clause.inner_for_in, evaluate(m, clause.inner_for_in.iter))
             elif isinstance(node, cst.DictComp):
                 pair = Seq.of(evaluate(m, node.key), evaluate(m, node.value))
                 containers.add(m, results, [pair])
@@ -300,10 +303,12 @@ def _comprehension(
                 m.node = node
                 containers.add(m, results, [value])
 
-    outer = m.scope
+    outer, source = m.scope, evaluate(m, node.for_in.iter)
     m.scope, m.node = Scope(outer, outer.path), node
-    loop(node.for_in)
+    loop(node.for_in, source)
     m.scope = outer
+    if isinstance(source, Data) and source.shape is Shape.ROW:  # such as the words of one text
+        return (as_data(m, results) or source).like(source.rows, Shape.ROW)
     if not isinstance(node, cst.DictComp):
         return results
     table = containers.dict_of(Call([results]))

@@ -90,6 +90,8 @@ class Division:
     seed: Hashable = None
     held_share: float | None = None
     groups: Rows | None = None
+    group_columns: Columns = NO_COLUMNS
+    """The columns whose groups the division keeps together."""
     read: set[Hashable] = field(default_factory=set)
     """The sides that were used."""
     named: set[Hashable] = field(default_factory=set)
@@ -164,6 +166,10 @@ class Learning:
     extreme: bool = False
     computed: Site | None = None
     """For a statistic, where it was computed. `site` is then where it was applied."""
+    by: Columns = NO_COLUMNS
+    """For a statistic of groups, the columns that define them."""
+    target: Rows | None = None
+    """For a statistic, the rows to which it was applied."""
     onto: Columns = NO_COLUMNS
     """For a statistic, the columns of the value to which it was applied."""
     detector: bool = False

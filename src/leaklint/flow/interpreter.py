@@ -256,7 +256,9 @@ class Interpreter(Machine):
             case Dict():
                 return self._read(containers.get_entry(self, value, key))
             case Grouped():
-                return Grouped(select(self, value.data, key), value.by, value.is_window)
+                return Grouped(select(self, value.data, key), value.by, value.is_window, value.as_rows)
+            case Folds() if isinstance(key, Slice):
+                return value
             case Folds():
                 kind = Kind.SPLIT if isinstance(key, Const) and not self.loops else None
                 return splitting.fold(self, value, key.key, kind)

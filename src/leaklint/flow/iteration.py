@@ -58,7 +58,7 @@ def stream(m: Machine, value: Value) -> Stream:
     data = as_data(m, value) if isinstance(value, Data | Seq | Instance) else None
     if data is None:
         return Stream(containers.element)
-    return Stream(lambda: sampling.element_of(data))
+    return Stream(lambda: sampling.element_of(data), data.rows)
 
 
 def _fresh(element: Value) -> Value:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from leaklint.flow.graph import Columns, Division, Fit, Kind, Learning, Prediction, Tagged
+from leaklint.flow import overlap
+from leaklint.flow.graph import Columns, Division, Fit, Kind, Learning, Prediction, Rows, Tagged
 from leaklint.flow.lineage import Lineage
 
 
@@ -64,13 +65,15 @@ def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
 
 def _fault(lineage: Lineage, learning: Learning, division: Division, labels: Columns) -> Fault | None:
     seen = lineage.sides_seen(learning.rows, division)
-    if len(seen) < 2 or not learning.site.can_meet(division.site):
+    if len(seen) < 2 or learning.by & division.group_columns or not learning.site.can_meet(division.site):
         return None
     if any(
         other.kind is Kind.FOLDS and not any(other in lineage.sides_of(rows) for rows in division.inputs)
         for other in lineage.sides_of(learning.rows)
     ):
         return None  # fitted within other folds, as out-of-fold features are
+    if not any(_sees_main_table(learning, rows) for rows in division.inputs) and division.inputs:
+        return None
     from_labels = learning.by_hand and learning.columns & labels and (
         learning.relevance or not learning.onto & labels
     )
@@ -81,6 +84,17 @@ def _fault(lineage: Lineage, learning: Learning, division: Division, labels: Col
     if division.kind is Kind.FOLDS and lineage.outer_division(learning.rows, division):
         return None if learning.by_hand else Fault.INNER_FOLDS
     return Fault.STATISTIC if learning.by_hand else Fault.TRANSFORMER
+
+
+def _sees_main_table(learning: Learning, divided: Rows) -> bool:
+    """Where tables are stacked and some rows then picked back out, those are the first table's:
+    the other is a submission file."""
+    paths = overlap.paths(divided)
+    if not paths or not paths[0].nodes:
+        return True
+    main, target = paths[0].origin, learning.target
+    is_for_other = target and target.ancestry & divided.ancestry and not target.derives_from(main)
+    return learning.rows.derives_from(main) and not is_for_other
 
 
 def _refits(lineage: Lineage) -> Iterator[Leak]:

@@ -93,12 +93,18 @@ def _load(m: Machine, entry: Entry, call: Call) -> Value:
     return m.unknown(loaded=True, key=key)
 
 
+def _blank(m: Machine, entry: Entry, call: Call) -> Value:
+    blank = m.unknown()
+    blank.is_blank = True
+    return blank
+
+
 def _table(m: Machine, entry: Entry, call: Call) -> Value:
     source = call.get(0, "data", "object")
     data = as_data(m, source)
     if data is None:
         is_names = isinstance(source, Scalar) or (isinstance(source, Seq) and source.items)
-        return source if source and is_names and entry.name in ("array", "Index") else m.unknown()
+        return source if source and is_names and entry.name in ("array", "Index") else _blank(m, entry, call)
     table = data.like()
     table.mask = data.mask
     if entry.name == "DataFrame" and data.shape is Shape.COLUMN:
@@ -237,7 +243,7 @@ _ROLES: dict[Role, Callable[[Machine, Entry, Call], Value]] = {
     "metric": _metric,
     "choose": _choose,
     "load": _load,
-    "fresh": lambda m, entry, call: m.unknown(),
+    "fresh": _blank,
     "table": _table,
     "dataset": _dataset,
     "combine": _combine,

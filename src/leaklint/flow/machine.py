@@ -173,6 +173,8 @@ class Machine(ABC):
         """Change a table in place, and with it the table of which it is a column."""
         self.heap.touch(data)
         data.rows, data.marks, data.summary = new.rows, new.marks, new.summary
+        if new.shape is Shape.SUMMARY:
+            data.shape = new.shape
         if data.view:
             table, columns = data.view
             self.heap.touch(table)

@@ -7,9 +7,10 @@ from typing import Any
 
 from leaklint.flow import scoring
 from leaklint.flow.data import all_data, as_data, beside, marks_of, merged
-from leaklint.flow.graph import Learning, Op
+from leaklint.flow.graph import Learning, Op, Tagged
 from leaklint.flow.heap import MAX_ITEMS
 from leaklint.flow.machine import Machine
+from leaklint.flow.sampling import stack_values
 from leaklint.flow.selection import drop_rows
 from leaklint.flow.site import Fact
 from leaklint.flow.values import (
@@ -28,6 +29,7 @@ from leaklint.flow.values import (
     Seq,
     Shape,
     Value,
+    constant,
     options,
 )
 
@@ -67,6 +69,10 @@ def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
     if not parts or (sign == "%" and isinstance(left, Const)):
         return _on_scalars(sign, left, right)
     if len(parts) == 2:
+        if sign == "+" and any(isinstance(side, Data) and side.is_list for side in (left, right)):
+            joined = stack_values(m, "+", Seq.of(*parts), by_rows=True)
+            joined.is_list = True
+            return joined
         if sign in "&|" and (parts[0].mask or parts[1].mask):
             return _on_masks(m, sign, *parts)
         if sign == "-" and parts[0].shape is parts[1].shape is Shape.INDEX:
@@ -180,7 +186,7 @@ def compare(m: Machine, sign: str, left: Value, right: Value) -> Value:
         is_equality = sign in ("==", "is")
         return condition(Fact(left.key, right.key) if is_equality else Fact((sign, left.key, right.key)))
     if sign == "in":
-        return member(m, left, right) if isinstance(left, Data) else Scalar()
+        return member(m, left, right) if isinstance(left, Data) and left.shape is not Shape.SUMMARY else Scalar()
     if not isinstance(left, Data):
         flipped = {"<": ">", "<=": ">=", "==": "=="}[sign]
         return compare(m, flipped, right, left)
@@ -217,11 +223,7 @@ def _on_data(m: Machine, sign: str, left: Data, right: Value) -> Data:
         else (mark, column)
         for mark, column in result.marks
     )
-    learned = tuple(
-        mark
-        for mark in marks_of(result, Learning)
-        if not (mark.fills or mark.extreme) and (mark.detector or sign != "==")
-    )
+    learned = () if isinstance(constant(right), str) else _limits(result, stored, sign == "==")
     subject = left.columns if left.rows.loaded and left.shape is not Shape.SUMMARY else left.key
     if left.mask and left.mask.op is Op.DRAW:
         result.mask = left.mask._replace(fact=Fact((left.mask.fact, right.key)))
@@ -238,10 +240,28 @@ def _on_data(m: Machine, sign: str, left: Data, right: Value) -> Data:
     return result
 
 
+def _limits(test: Data, stored: frozenset[Tagged], is_equality: bool) -> tuple[Learning, ...]:
+    """The statistics that make a comparison a rule computed from the data."""
+    limits = set()
+    for mark, column in test.marks:
+        if not isinstance(mark, Learning) or mark.fills or mark.extreme:
+            continue
+        if (mark, column) not in stored:
+            is_limit = not is_equality  # equality with a summary picks one of its keys
+        elif column is not None:
+            is_limit = column in test.columns and (mark.detector or not is_equality)
+        else:
+            is_whole = any(name.startswith("@") for name in mark.onto) and not mark.computed
+            is_limit = mark.detector or (not is_equality and (is_whole or bool(mark.onto & test.columns)))
+        if is_limit:
+            limits.add(mark)
+    return tuple(sorted(limits, key=lambda mark: mark.site.serial))
+
+
 def member(m: Machine, data: Data, among: Value | None) -> Data:
     """`data.isin(among)`."""
     other = as_data(m, among)
-    if other and other.shape is Shape.SUMMARY:
+    if other and (other.shape is Shape.SUMMARY or (other.summary and not other.rows.ancestry & (m.graph.parts | m.graph.resampled))):
         result = _on_data(m, "in", data, other)
     else:
         result = data.like(shape=Shape.COLUMN if data.shape is Shape.INDEX else None)

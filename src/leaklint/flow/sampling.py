@@ -166,7 +166,9 @@ def repeat(m: Machine, entry: Entry, call: Call) -> Value:
 def copied(m: Machine, name: str, data: Data) -> Data:
     if data.shape in (Shape.ROW, Shape.SUMMARY):
         return data.like()
-    return m.after(m.step(Op.COPY, name, data), data)
+    step = m.step(Op.COPY, name, data)
+    step.columns = data.columns
+    return m.after(step, data)
 
 
 def augment(m: Machine, entry: Entry, call: Call) -> Value:
@@ -176,6 +178,8 @@ def augment(m: Machine, entry: Entry, call: Call) -> Value:
 
 
 def dedupe(m: Machine, name: str, data: Data) -> Data:
+    if data.is_transposed:
+        return data.like()  # it drops columns
     if data.shape is Shape.TABLE:
         return m.after(m.step(Op.DEDUPE, name, data), data)
     return distinct(m, data)
@@ -230,7 +234,7 @@ def stack_values(m: Machine, name: str, arrays: Value, by_rows: bool) -> Data:
     if not tables:
         return as_data(m, arrays) or m.unknown()
     if not by_rows and not all(part.shape is Shape.INDEX for part in parts):
-        return beside(m, parts) or m.unknown()
+        return (beside(m, parts) or tables[0]).like(shape=Shape.TABLE)
     known = [part for part in tables if part.rows.loaded or part.rows.parents]
     result = stacked(m, known or tables)  # an unknown part is most often an empty table to add to
     if len(known) > 1:
@@ -252,10 +256,10 @@ def _are_copies(whole: Data, part: Data) -> bool:
 
 def _with_copies(m: Machine, name: str, result: Data, whole: Data, part: Data) -> Data:
     """One cause is one step: if the copies were drawn or made elsewhere, that is the step."""
-    only = (part.rows.ancestry ^ whole.rows.ancestry) & m.graph.resampled
-    for node in m.graph.among(only):
-        if isinstance(node.cause, Step) and node.cause.op is not Op.UNDERSAMPLE:
+    for node in m.graph.among(part.rows.ancestry & ~whole.rows.ancestry):
+        if isinstance(node.cause, Step):
             node.cause.duplicates = True
-            return result
-    result.name = part.name
-    return m.after(m.step(Op.COPY, name, result), result)
+            if node.cause.op in (Op.DRAW, Op.COPY, Op.OVERSAMPLE):
+                return result
+    result.name = whole.name if part.shape is Shape.ROW else part.name
+    return copied(m, name, result)

@@ -67,7 +67,8 @@ def by_hand(m: Machine, one: Data, other: Data, is_accuracy: bool) -> frozenset[
 
 
 def _is_truth(m: Machine, prediction: Prediction, truth: Data) -> bool:
-    if any(fit.labels & truth.columns for fit in prediction.fits):
+    shared = truth.rows.ancestry & prediction.rows.ancestry
+    if any(fit.labels & truth.columns or fit.rows.ancestry & shared for fit in prediction.fits):
         return True
     cause = truth.rows.cause
     return isinstance(cause, Division) and any(map(prediction.rows.derives_from, cause.parts))
@@ -85,6 +86,7 @@ def choose(m: Machine, scores: Data) -> Data | None:
 
 def keep_best(m: Machine, test: Data) -> None:
     """`if score > best:` in a loop."""
-    if test.mask and not test.mask.by_value and (choice := choose(m, test)):
+    compares_two = len({score.prediction for score in marks_of(test, Score)}) > 1
+    if test.mask and not test.mask.by_value and compares_two and (choice := choose(m, test)):
         for mark in marks_of(choice, Choice):
             mark.is_kept = True

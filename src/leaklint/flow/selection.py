@@ -2,7 +2,7 @@
 
 from leaklint.flow import columns
 from leaklint.flow.data import as_data, marks_of, merged, tagged, without_learning
-from leaklint.flow.graph import Division, Learning, Op, Rows, Step
+from leaklint.flow.graph import NO_COLUMNS, Division, Learning, Op, Rows, Step
 from leaklint.flow.machine import Machine
 from leaklint.flow.site import Fact
 from leaklint.flow.values import (
@@ -34,6 +34,8 @@ def subscript(m: Machine, data: Data, key: Value, accessor: bool = False) -> Dat
         return _from_summary(m, data, key)
     if isinstance(key, Axes):
         first, *rest = key.values
+        if data.is_transposed and rest and _is_all(first) and isinstance(rest[0], Slice):
+            first, rest = rest[0], []
         picked = data if constant(first) is ... else rows_by(m, data, first)
         for other in rest[:1]:
             if constant(other) not in (None, ...):
@@ -61,6 +63,10 @@ def _from_summary(m: Machine, data: Data, key: Value) -> Data:
             result.summary = merged(result.summary, other.summary)
             result.marks |= without_learning(other.marks)
     return result
+
+
+def _is_all(key: Value | None) -> bool:
+    return isinstance(key, Slice) and key.lower is key.upper is None
 
 
 def _is_counter(key: Value | None) -> bool:
@@ -133,7 +139,7 @@ def sliced(m: Machine, data: Data, bounds: Slice) -> Data:
                 step.fraction = bound.share
         result = m.after(step, result, Fact(step.identity, None, before))
     if bounds.step and constant(bounds.step) not in (None, 1, -1):
-        step = m.step(Op.SLICE, "a slice", data)
+        step = m.step(Op.FILTER, "a slice", data)
         result = m.after(step, result, Fact(("stride", bounds.step.key), constant(lower, 0)))
     if _is_counter(upper) and _is_counter(lower) and data.shape is not Shape.INDEX:
         result.shape, result.base = Shape.ROW, data.rows  # a window or a batch
@@ -142,14 +148,14 @@ def sliced(m: Machine, data: Data, bounds: Slice) -> Data:
 
 def by_mask(m: Machine, data: Data, index: Data, mask: Mask) -> Data:
     if mask.through:
-        rows = project(m, mask.through, data.rows, None)
+        rows = project(m, mask.through, data.rows, None, once=True)
         return data.like(rows) if mask.fact.holds else without(m, data, rows)
     is_kept = mask.op is not Op.DEDUPE or not mask.fact.holds
     step = m.step(mask.op if is_kept else Op.SELECT, "a filter", data)
     step.identity, step.columns = mask.fact.subject, index.columns
     step.by_value, step.learned, step.varies = mask.by_value, mask.learned, mask.varies
     if mask.op is Op.DEDUPE:
-        step.name, step.duplicates = "duplicated", not is_kept
+        step.name = "duplicated"
     return m.after(step, data, mask.fact)
 
 
@@ -157,9 +163,12 @@ def by_index(m: Machine, data: Data, index: Data) -> Data:
     return data.like(project(m, index.rows, data.rows, index.base))
 
 
-def project(m: Machine, picked: Rows, target: Rows, base: Rows | None) -> Rows:
-    """Make of `target` the same selection that `picked` is of its own table."""
-    if picked.derives_from(target):
+def project(m: Machine, picked: Rows, target: Rows, base: Rows | None, once: bool = False) -> Rows:
+    """Make of `target` the same selection that `picked` is of its own table.
+
+    With `once`, as for a test of membership, a row that was picked twice is not copied.
+    """
+    if picked.derives_from(target) and not once:
         return picked
     if (picked.ancestry & ~target.ancestry).bit_count() > MAX_REPLAY:
         return target
@@ -183,6 +192,8 @@ def project(m: Machine, picked: Rows, target: Rows, base: Rows | None) -> Rows:
             return m.graph.union(parents)
         if isinstance(node.cause, Step) and node.cause.op is Op.DEDUPE and base is None:
             return parents[0]  # a list of distinct IDs picks every row that has one of them
+        if once and isinstance(node.cause, Step) and (node.cause.replace or node.cause.op is Op.COPY):
+            return m.graph.derive(parents[0], m.step(Op.SELECT, "a filter", Data(target, NO_COLUMNS)), node.fact)
         return m.graph.derive(parents[0], node.cause, node.fact)
 
     return replay(picked)
@@ -239,6 +250,10 @@ def under_tests(m: Machine, value: Value) -> Value:
     return value
 
 
+def _is_one_group(rows: Rows) -> bool:
+    return isinstance(rows.cause, Step) and rows.cause.varies
+
+
 def store(m: Machine, data: Data, key: Value, value: Value, accessor: bool = False) -> None:
     """`data[key] = value`."""
     rows: Value | None = None
@@ -247,8 +262,10 @@ def store(m: Machine, data: Data, key: Value, value: Value, accessor: bool = Fal
         rows, column = key.values[0], key.values[-1]
     elif accessor or data.shape is not Shape.TABLE or _picks_rows(m, key):
         rows, column = key, None
-    if isinstance(rows, Slice) and rows.lower is rows.upper is None:
+    if _is_all(rows):
         rows = None
+    if _is_counter(rows) and isinstance(value, Data) and any(_is_one_group(s.rows) for s in value.summary):
+        value = Scalar()  # one row's feature, computed from that row's own records
     result = columns.written(m, data, column, value, partly=rows is not None or column is None)
     index = as_data(m, rows) if isinstance(rows, Data) else None
     if index and index.mask and index.mask.learned:

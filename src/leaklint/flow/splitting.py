@@ -125,6 +125,8 @@ def make_folds(m: Machine, splitter: Estimator, call: Call) -> Folds:
 def note_groups(m: Machine, division: Division, groups: Value | None, may_have: bool) -> None:
     data = as_data(m, groups)
     division.groups = data.rows if data else None
+    if data and division.splitter and division.splitter.has("groups"):
+        division.group_columns = data.columns
     is_sure = isinstance(groups, Data | Seq) and (data is None or data.rows.loaded or not m.guessing)
     if is_sure or not (is_given(groups) or may_have):
         m.graph.group_uses.append(GroupUse(m.site(), division.splitter, is_sure))

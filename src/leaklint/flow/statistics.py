@@ -45,7 +45,7 @@ def reduce(
         return summary_of(m, marks=marks)
     statistic = learn(m, name, data, columns)
     statistic.extreme, statistic.relevance = extreme, relevance
-    return summary_of(m, statistic)
+    return summary_of(m, statistic, *data.summary)
 
 
 def statistic(m: Machine, entry: Entry, call: Call) -> Value:

@@ -11,6 +11,7 @@ from leaklint.flow.data import (
     as_data,
     as_table,
     beside,
+    is_statistic_for,
     merged,
     primary,
     untagged,
@@ -72,7 +73,9 @@ def attribute(m: Machine, data: Data, name: str) -> Value:
     if name == "height":
         return length(data)
     if name == "T":
-        return data.like(data.base if data.shape is Shape.TABLE else None)
+        turned = data.like(data.base if data.shape is Shape.TABLE else None)
+        turned.is_transposed = not data.is_transposed and turned.rows is data.rows
+        return turned
     if data.shape is Shape.SUMMARY and name in ("index", "columns"):
         return data.like()
     if name in ("index", "indices"):
@@ -226,7 +229,8 @@ def _unique(m: Machine, data: Data, call: Call) -> Value:
 @_handles("duplicated is_duplicated")
 def _duplicated(m: Machine, data: Data, call: Call) -> Value:
     flags = data.like()
-    flags.mask = Mask(Fact(("duplicated", data.rows, data.columns)), Op.DEDUPE)
+    if not data.is_transposed:
+        flags.mask = Mask(Fact(("duplicated", data.rows, data.columns)), Op.DEDUPE)
     return flags
 
 
@@ -396,6 +400,13 @@ def _sort(m: Machine, data: Data, call: Call) -> Value:
     return data.like()
 
 
+@_handles("tolist to_list")
+def as_list(m: Machine, data: Data, call: Call) -> Data:
+    listed = data.like()
+    listed.is_list, listed.mask = True, data.mask
+    return listed
+
+
 @_handles("nonzero")
 def _nonzero(m: Machine, data: Data, call: Call) -> Value:
     return selection.where(m, data)
@@ -429,13 +440,14 @@ def merge(m: Machine, left: Data, call: Call) -> Value:
         result.summary = merged(left.summary, right.summary)
         return result
     how = constant(call.get(1, "how"), "inner")
-    if _is_lookup(left) and not _is_lookup(right) or how == "right":
+    summarises = any(right.rows.ancestry & statistic.rows.ancestry for statistic in left.summary)
+    if how == "right" or (how != "left" and (summarises or _is_lookup(left)) and not _is_lookup(right)):
         left, right = right, left
-    result = left.like()
+    result = _as_rows(m, left)
     result.marks |= right.marks
     if right.summary and not _is_per_key(m, left, right):
-        result.marks |= applied(m, right.summary, frozenset())
-    elif how == "inner" and right.rows.ancestry & m.graph.resampled & ~left.rows.ancestry:
+        result.marks |= applied(m, right.summary, result, frozenset())
+    if how == "inner" and right.rows.ancestry & m.graph.resampled & ~left.rows.ancestry:
         result.rows = selection.project(m, right.rows, left.rows, None)
     return result
 
@@ -460,7 +472,22 @@ def _groupby(m: Machine, data: Data, call: Call) -> Value:
     key = call.get(0, "by")
     if data.shape is Shape.SUMMARY:
         return data.like()
-    return Grouped(data, key.columns if isinstance(key, Data) else columns.column_names(key))
+    by = key.columns if isinstance(key, Data) else columns.column_names(key)
+    return Grouped(data, by, as_rows=constant(call.kwargs.get("as_index")) is False)
+
+
+@_handles("reset_index")
+def _reset_index(m: Machine, data: Data, call: Call) -> Value:
+    return _as_rows(m, data)
+
+
+def _as_rows(m: Machine, data: Data) -> Data:
+    """Aggregates by group, as a table that may itself be filled, sampled and split."""
+    table = data.like()
+    if data.shape is Shape.SUMMARY and data.summary and data.summary[0].name == "groupby":
+        rows = m.unknown(loaded=True)
+        table.rows, table.columns, table.shape = rows.rows, rows.columns, Shape.TABLE
+    return table
 
 
 @_handles("pivot_table")
@@ -485,7 +512,15 @@ def _map(m: Machine, data: Data, call: Call) -> Value:
     return result
 
 
-@_handles("apply progress_apply transform")
+@_handles("transform")
+def _transform(m: Machine, data: Data, call: Call) -> Value:
+    function = call.get(0, "func")
+    if isinstance(function, CALLABLES):
+        return _per_column(m, data, function)
+    return m.blur(primary([data, *all_data(m, call.args)]))
+
+
+@_handles("apply progress_apply")
 def _apply(m: Machine, data: Data, call: Call) -> Value:
     function = call.get(0, "func")
     if not isinstance(function, CALLABLES) or data.shape is Shape.SUMMARY:
@@ -495,11 +530,18 @@ def _apply(m: Machine, data: Data, call: Call) -> Value:
     if not data.rows.loaded or not all(map(is_named, data.columns)) and "?" in min(data.columns):
         if isinstance(function, Function):  # it may be one column, whose function sees one value
             return _per_row(m, data, function, call)
-    column = data.like(shape=Shape.COLUMN)
+    return _per_column(m, data, function)
+
+
+def _per_column(m: Machine, data: Data, function: Value) -> Value:
+    column = data.like(shape=Shape.COLUMN if data.shape is Shape.TABLE else None)
     result = as_data(m, m.call(function, Call([column])))
-    if result is None:
-        return Scalar()
-    return result.like(shape=None if result.shape is Shape.SUMMARY else Shape.TABLE)
+    if result is None or result.shape is Shape.SUMMARY:
+        return result or Scalar()
+    table = result.like(data.rows, data.shape)  # values that a column drops become gaps
+    if isinstance(result.rows.cause, Step) and result.rows is not data.rows:
+        table.marks |= {(learning, None) for learning in result.rows.cause.learned}
+    return table
 
 
 def _per_row(m: Machine, data: Data, function: Value, call: Call) -> Data:
@@ -511,8 +553,8 @@ def _per_row(m: Machine, data: Data, function: Value, call: Call) -> Data:
     if output := as_data(m, m.call(function, arguments)):
         result.marks = output.marks if output.shape is Shape.ROW else data.marks | output.marks
         result.mask = output.mask
-        if output.summary and data.shape is not Shape.SUMMARY:
-            result.marks |= applied(m, output.summary, data.columns, fills=True)
+        if is_statistic_for(output, data) and data.shape is not Shape.SUMMARY:
+            result.marks |= applied(m, output.summary, data, data.columns, fills=True)
     return result
 
 
@@ -589,7 +631,8 @@ def grouped_method(m: Machine, grouped: Grouped, name: str, call: Call) -> Value
         test = operators.compare(m, "<", data.like(), _group_statistic(m, grouped, "count", call))
         return selection.rows_by(m, data, test)
     if name in frames.STATISTICS or name in ("agg", "aggregate", "apply", "len"):
-        return _group_statistic(m, grouped, name, call)
+        aggregates = _group_statistic(m, grouped, name, call)
+        return _as_rows(m, aggregates) if grouped.as_rows else aggregates
     if name in frames.FILLS:
         return _arithmetic(m, data, name, call)
     return data.like() if name in frames.KEEP_ROWS else m.unknown()
@@ -604,7 +647,10 @@ def _group_statistic(m: Machine, grouped: Grouped, name: str, call: Call) -> Dat
         used = frozenset(named.named()) or used
     elif call.kwargs and all(isinstance(v, Seq) and v.items for v in call.kwargs.values()):
         used = columns.column_names(Seq.of(*(v.values[0] for v in call.kwargs.values() if isinstance(v, Seq))))
-    return reduce(m, "groupby", grouped.data, columns=used)
+    aggregates = reduce(m, "groupby", grouped.data, columns=used)
+    for statistic in aggregates.summary[:1]:
+        statistic.by = grouped.by
+    return aggregates
 
 
 def expression_method(m: Machine, expression: Expression, name: str, call: Call) -> Expression:

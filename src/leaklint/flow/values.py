@@ -116,6 +116,9 @@ class Data(Mutable):
         "base",
         "columns",
         "identity",
+        "is_blank",
+        "is_list",
+        "is_transposed",
         "labels",
         "marks",
         "mask",
@@ -144,6 +147,12 @@ class Data(Mutable):
         self.summary: tuple[Learning, ...] = ()
         """The statistics that a summary is made of."""
         self.mask: Mask | None = None
+        self.is_list = False
+        """It is a Python list, so `+` stacks rows."""
+        self.is_transposed = False
+        """Its rows may lie along the second axis."""
+        self.is_blank = False
+        """It was made empty, as by `np.zeros`, to be filled."""
         self.identity: Hashable = None
         """For a computed number, how it was computed."""
         self.base: Rows | None = None
@@ -167,6 +176,7 @@ class Data(Mutable):
         """A new value with the same content, perhaps on other rows."""
         data = Data(rows or self.rows, self.columns, shape or self.shape, self.marks, self.name)
         data.summary, data.labels, data.base = self.summary, self.labels, self.base
+        data.is_transposed = self.is_transposed
         return data
 
 
@@ -181,11 +191,13 @@ class Item(NamedTuple):
 class Seq(Mutable):
     """A list, tuple or set. An open one holds its items in unknown number and order."""
 
-    __slots__ = ("items", "open", "owner")
+    __slots__ = ("depth", "items", "open", "owner")
 
     def __init__(self, items: tuple[Item, ...], is_open: bool = False) -> None:
         self.items = items
         self.open = is_open
+        self.depth = 0
+        """How many loops were running when it was made."""
         self.owner: Estimator | None = None
         """The pipeline whose steps these are."""
 
@@ -378,6 +390,7 @@ class Grouped(Value):
     by: Columns
     is_window: bool = False
     """The groups are each row's predecessors, so their statistics look only backward."""
+    as_rows: bool = False
 
 
 @dataclass(eq=False, slots=True)

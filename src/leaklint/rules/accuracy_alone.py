@@ -43,7 +43,7 @@ def check(flow: Flow) -> Iterator[Report]:
     }
     reported = set()
     for fit, prediction in trials:
-        if not prediction.scores or aware.intersection(fit.models):
+        if not prediction.scores or prediction.monitors or aware.intersection(fit.models):
             continue
         # Resampled rows are balanced, and that they are scored is another rule's finding.
         if prediction.rows.ancestry & flow.graph.resampled or not flow.lineage.held_out_by(prediction):

@@ -31,7 +31,7 @@ from collections.abc import Iterator
 from leaklint.flow import overlap
 from leaklint.flow.answers import Flow
 from leaklint.flow.changes import Effect
-from leaklint.flow.graph import Division, Fit, Kind
+from leaklint.flow.graph import Division, Fit, Kind, Prediction
 from leaklint.flow.lineage import Trial
 from leaklint.rules.common import Report, quoted
 
@@ -61,6 +61,10 @@ def check(flow: Flow) -> Iterator[Report]:
         for fit in _history(last):
             if not (fit.labels or fit.model.stateful) or not fit.site.can_meet(prediction.site):
                 continue
+            if any(isinstance(mark, Prediction) for mark, _ in fit.marks):
+                continue  # it tunes or blends other models' predictions
+            if division.internal and fit is not last:
+                continue
             if fit.rows.ancestry & prediction.rows.ancestry & resampled or (fit, division) in swapped:
                 continue
             if fit is not last and _in_other_turn(flow, fit, division):
@@ -78,15 +82,10 @@ def _history(fit: Fit) -> list[Fit]:
 
 
 def _in_other_turn(flow: Flow, fit: Fit, folds: Division) -> bool:
-    return (
-        folds.kind is Kind.FOLDS
-        and not folds.ordered
-        and not folds.internal
-        and any(
-            other is not folds and other.site is folds.site and 0 in sides
-            for other, sides in flow.lineage.sides_of(fit.rows).items()
-        )
-    )
+    taken = flow.lineage.sides_of(fit.rows)
+    if folds.kind is not Kind.FOLDS or folds.ordered or folds in taken:
+        return False
+    return any(other.site is folds.site and 0 in sides for other, sides in taken.items())
 
 
 def _carried(fit: Fit, trial: Trial, folds: Division) -> Report:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from leaklint.sources import exports, magics
-from leaklint.sources.lines import MAX_CHAIN, MAX_NESTING, Line, excess, logical_lines
+from leaklint.sources.lines import MAX_CHAIN, MAX_NESTING, STRING, Line, excess, logical_lines
 
 MAX_CODE = 1_000_000
 _BLOCK = "if 1:\n"
@@ -56,6 +56,21 @@ def cut(text: str, is_inert: IsInert | None = None) -> Cut:
     return Cut(tuple(pieces), " ".join(skipped))
 
 
+def respelled(piece: Piece) -> Piece:
+    """The same Python without the valid spellings that LibCST rejects: tabs after spaces in an
+    indent, `else(`, and a last line that ends in a backslash."""
+    text, offsets = "", []
+    pattern = rf"{STRING}|#[^\n]*|(?P<indent>^[ \t]+)|(?P<keyword>\belse(?=\())|(?P<end>\\\s*\Z)|\w+|."
+    for token in re.finditer(pattern, piece.text, re.DOTALL | re.MULTILINE):
+        spelling = {"indent": token[0].expandtabs(8), "keyword": "else ", "end": ""}.get(
+            token.lastgroup or "", token[0]
+        )
+        text += spelling
+        offsets += [min(token.start() + n, token.end()) for n in range(len(spelling))]
+    mapped = tuple(map(piece.source_offset, [*offsets, len(piece.text)]))
+    return piece._replace(text=text, start=0, offsets=mapped)
+
+
 def _statements(text: str) -> Iterator[list[Line]]:
     """Group logical lines by top-level statement, holding them to the limits."""
     group: list[Line] = []
@@ -99,7 +114,7 @@ def _pieces(
             offsets = tuple(first.start + offset for offset in wrapped[1])
             yield from (piece._replace(offsets=offsets) for piece in cut(wrapped[0]).pieces)
         elif is_inert and is_inert(first.code, source):
-            skipped.append(first.code)
+            skipped.append(source if "{" in source else first.code)
         else:
             yield Piece(source.rstrip(), first.start)
         return
@@ -111,7 +126,7 @@ def _pieces(
         if line.is_magic:
             source = _unprefixed(source) or magics.mask(source)
         elif is_inert and is_inert(line.code, source):
-            skipped.append(line.code)
+            skipped.append(source if "{" in source else line.code)
             source = "0".ljust(len(source))
         gap = text[position : line.start].replace("\f", "\n").replace("\\\n", " \n")
         parts += [gap, source]

@@ -12,7 +12,7 @@ from libcst.metadata import CodePosition, CodeRange, MetadataWrapper, PositionPr
 from leaklint.findings import Label, Span
 from leaklint.sources import exports, read
 from leaklint.sources.document import Cell, Document, UnreadableError
-from leaklint.sources.pieces import IsInert, LimitError, Piece, cut
+from leaklint.sources.pieces import IsInert, LimitError, Piece, cut, respelled
 
 
 class Unit:
@@ -164,7 +164,10 @@ def _unreadable(unit: Unit, message: str, offset: int) -> UnreadableError:
 
 def _statement(unit: Unit, piece: Piece) -> Statement:
     try:
-        return Statement(unit, piece)
+        try:
+            return Statement(unit, piece)
+        except (cst.ParserSyntaxError, cst.CSTValidationError):
+            return Statement(unit, respelled(piece))
     except (cst.ParserSyntaxError, cst.CSTValidationError, UnicodeError) as error:
         message, line, column = _cause(piece.text, error)
         starts = _line_starts(piece.text.rstrip())
