@@ -1,5 +1,6 @@
 """From a parsed document to its findings: interpret it, ask each rule, and place the reports."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -25,8 +26,8 @@ class Analysis(NamedTuple):
     program: Program
     flow: Flow
     reports: dict[Finding, Report | None]
-    again: Callable[[Document], "Analysis"]
-    """Analyses an edited copy in the same way."""
+    counts: Callable[[Document, frozenset[str]], Counter[str]]
+    """How many findings each of the codes has in this document, or in an edited copy."""
 
     @property
     def findings(self) -> list[Finding]:
@@ -36,19 +37,31 @@ class Analysis(NamedTuple):
 def analyse(
     document: Document, codes: frozenset[str], finder: ModuleFinder, declared: dict[str, Entry]
 ) -> Analysis:
-    program = parse_document(document, inert.test_for(document, finder))
-    interpreter = Interpreter(document.path, finder, declared)
-    interpreter.run(program)
-    interpreter.explore_uncalled(program)
-    flow = Flow(interpreter.graph)
+    def interpret(version: Document) -> tuple[Program, Flow]:
+        program = parse_document(version, is_inert)
+        interpreter = Interpreter(version.path, finder, declared)
+        interpreter.run(program)
+        interpreter.explore_uncalled(program)
+        return program, Flow(interpreter.graph)
+
+    def counts(version: Document, counted: frozenset[str]) -> Counter[str]:
+        its_program, its_flow = (program, flow) if version is document else interpret(version)
+        found = Counter(code for code, _, _ in _reports(its_flow, counted))
+        found["LK002"] = sum(isinstance(cell, BrokenCell) for cell in its_program.body)
+        return found
+
+    is_inert = inert.test_for(document, finder)
+    program, flow = interpret(document)
     reports: dict[Finding, Report | None] = {
-        Finding("LK002", "warning", f"this cell is not checked: {cell.message}", cell.label, cell.label): None
+        Finding(
+            "LK002", "warning", f"this cell is not checked: {cell.message}", cell.label, cell.label
+        ): None
         for cell in program.body
         if isinstance(cell, BrokenCell) and "LK002" in codes
     }
     for code, report, home in _reports(flow, codes):
         reports[_finding(code, report, home)] = report
-    return Analysis(document, program, flow, reports, lambda edited: analyse(edited, codes, finder, declared))
+    return Analysis(document, program, flow, reports, counts)
 
 
 class Session:
@@ -59,19 +72,27 @@ class Session:
         self._finder = finder
         self._reported: set[object] = set()
 
-    def run(self, cell: Cell, codes: frozenset[str], failed_line: int | None = None) -> list[Finding]:
+    def run(
+        self, cell: Cell, codes: frozenset[str], failed_line: int | None = None
+    ) -> list[Finding]:
         """Run the cell, up to the statement that failed, and return the findings that are new."""
         graph = self._interpreter.graph
         program = parse_document(Document(graph.path, (cell,)))
         if failed_line is not None:
-            ran = [s for s in program.body if isinstance(s, Statement) and s.last_line < failed_line]
+            ran = [
+                s for s in program.body if isinstance(s, Statement) and s.last_line < failed_line
+            ]
             program = program._replace(body=[*ran])
         before = graph.size
         self._finder.forget()
         self._interpreter.run(program)
         if graph.size == before:
             return []
-        new = [found for found in _reports(Flow(graph), codes) if (found[0], found[2].place) not in self._reported]
+        new = [
+            found
+            for found in _reports(Flow(graph), codes)
+            if (found[0], found[2].place) not in self._reported
+        ]
         self._reported.update((code, home.place) for code, _, home in new)
         return [_finding(*found) for found in new]
 
@@ -122,7 +143,11 @@ def _trace(report: Report, home: Site) -> Iterator[Label]:
     shown = {site.place for site in stops} | shared
 
     def calls(site: Site) -> list[Label]:
-        callers = [c for c in site.stack() if c.place not in shown and not isinstance(c.line, cst.FunctionDef)]
+        callers = [
+            c
+            for c in site.stack()
+            if c.place not in shown and not isinstance(c.line, cst.FunctionDef)
+        ]
         shown.update(caller.place for caller in callers)
         return [caller.label("through this call") for caller in callers[:MAX_CALLS_SHOWN]]
 

@@ -61,7 +61,9 @@ def _load(path: str, _version_on_disk: object) -> Counter[Key]:
         if version == VERSION:
             counts: Counter[Key] = Counter()
             for entry in stored["findings"]:
-                counts[str(entry["path"]), entry["code"], entry["fingerprint"]] += int(entry["count"])
+                counts[str(entry["path"]), entry["code"], entry["fingerprint"]] += int(
+                    entry["count"]
+                )
             return counts
     except (ValueError, LookupError, TypeError, RecursionError, OverflowError) as error:
         raise SettingsError(f"{path} is not a leaklint baseline ({error!r})") from error

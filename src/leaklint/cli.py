@@ -28,9 +28,13 @@ def _prefixes(name: str, text: str) -> Callable[[F], F]:
 @_prefixes("--extend-select", "Check these codes or prefixes too.")
 @_prefixes("--ignore", "Do not check these codes or prefixes.")
 @click.option("--output-format", type=click.Choice(FORMATS), default="full", show_default=True)
-@click.option("--statistics", is_flag=True, help="Count the findings by code, instead of listing them.")
+@click.option(
+    "--statistics", is_flag=True, help="Count the findings by code, instead of listing them."
+)
 @click.option("--fix", is_flag=True, help="Apply safe fixes.")
-@click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff, include fixes that change scores.")
+@click.option(
+    "--unsafe-fixes", is_flag=True, help="With --fix or --diff, include fixes that change scores."
+)
 @click.option("--diff", is_flag=True, help="Print the fixes as a diff, and write nothing.")
 @click.option(
     "--fail-on",
@@ -44,7 +48,9 @@ def _prefixes(name: str, text: str) -> Callable[[F], F]:
 @click.option("--isolated", is_flag=True, help="Read no settings.")
 @click.option("--force-exclude", is_flag=True, help="Apply `exclude` to named files too.")
 @click.option("--stdin-filename", metavar="NAME", help="The name of what is read from `-`.")
-@click.option("-j", "--jobs", type=click.IntRange(1), help="Processes to use.  [default: by CPUs and work]")
+@click.option(
+    "-j", "--jobs", type=click.IntRange(1), help="Processes to use.  [default: by CPUs and work]"
+)
 @click.option("--explain", metavar="CODE", help="Explain a rule and exit.")
 @click.option("--list-rules", is_flag=True, help="List the rules and exit.")
 @click.version_option(__version__, message="leaklint %(version)s")
@@ -65,7 +71,9 @@ def main(explain: str | None, list_rules: bool, **options: Any) -> None:
         if explain is not None:
             status = command.explain(explain)
         else:
-            status = command.list_rules() if list_rules else command.check(command.Options(**options))
+            status = (
+                command.list_rules() if list_rules else command.check(command.Options(**options))
+            )
         sys.stdout.flush()
     except SettingsError as error:
         command.complain(f"error: {error}")

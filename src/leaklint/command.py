@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
 
@@ -112,7 +112,9 @@ def _tasks(options: Options) -> list[Task]:
         baseline=options.baseline,
     )
     applies = options.fix or options.diff
-    shows = options.output_format in _FORMATS_WITH_FIXES and not (options.statistics or options.write_baseline)
+    shows = options.output_format in _FORMATS_WITH_FIXES and not (
+        options.statistics or options.write_baseline
+    )
     mode = Mode(applies or shows, applies, options.unsafe_fixes, write=not options.diff)
     if _reads_stdin(options):
         name = options.stdin_filename or "-"
@@ -138,18 +140,25 @@ def _tasks(options: Options) -> list[Task]:
 def _run_with_progress(tasks: list[Task], jobs: int | None) -> list[Result]:
     if not sys.stderr.isatty():
         return runner.run(tasks, jobs, lambda count: None)
-    start, done, bars = time.monotonic(), 0, []
+    start, done = time.monotonic(), 0
+    bars: list[Callable[[int], None]] = []
     with ExitStack() as stack:
 
         def on_done(count: int) -> None:
             nonlocal done
             done += count
-            if not bars and done < len(tasks) and time.monotonic() - start > SECONDS_BEFORE_PROGRESS:
-                bar = click.progressbar(length=len(tasks), label="Checking", show_pos=True, file=sys.stderr)
-                bars.append(stack.enter_context(bar))
+            if (
+                not bars
+                and done < len(tasks)
+                and time.monotonic() - start > SECONDS_BEFORE_PROGRESS
+            ):
+                bar = click.progressbar(
+                    length=len(tasks), label="Checking", show_pos=True, file=sys.stderr
+                )
+                bars.append(stack.enter_context(bar).update)
                 count = done
-            for shown in bars:
-                shown.update(count)
+            for update in bars:
+                update(count)
 
         return runner.run(tasks, jobs, on_done)
 
@@ -166,7 +175,7 @@ def _write_baseline(path: str, results: list[Result]) -> int:
 def _print(options: Options, tasks: list[Task], results: list[Result]) -> None:
     if options.diff:
         for result in results:
-            sys.stdout.buffer.write(result.diff.encode("utf-8", "backslashreplace"))
+            sys.stdout.buffer.write(result.diff.encode("utf-8", "surrogateescape"))
         return
     stream = sys.stdout
     if options.fix and _reads_stdin(options):
@@ -177,7 +186,8 @@ def _print(options: Options, tasks: list[Task], results: list[Result]) -> None:
         files=len(tasks),
         fixed=sum(result.fixed for result in results),
         contents={result.path: result.content for result in results if result.content is not None},
-        colour=not os.environ.get("NO_COLOR") and bool(os.environ.get("FORCE_COLOR") or stream.isatty()),
+        colour=not os.environ.get("NO_COLOR")
+        and bool(os.environ.get("FORCE_COLOR") or stream.isatty()),
     )
     if options.statistics:
         from leaklint.report import statistics

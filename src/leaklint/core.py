@@ -34,7 +34,9 @@ def check_content(
     return check_document(document, settings, with_fixes)
 
 
-def check_document(document: Document, settings: Settings, with_fixes: bool = False) -> list[Finding]:
+def check_document(
+    document: Document, settings: Settings, with_fixes: bool = False
+) -> list[Finding]:
     finder = ModuleFinder(document.path, catalog.INSTALLED)
     if not may_have_findings(document, finder, dict(settings.declared)):
         return []
@@ -50,7 +52,9 @@ def check_document(document: Document, settings: Settings, with_fixes: bool = Fa
         return [fault(document.path, f"{type(error).__name__}: {error}")]
 
 
-def _check(document: Document, settings: Settings, finder: ModuleFinder, with_fixes: bool) -> list[Finding]:
+def _check(
+    document: Document, settings: Settings, finder: ModuleFinder, with_fixes: bool
+) -> list[Finding]:
     from leaklint.analysis import analyse
 
     analysis = analyse(document, settings.codes_for(document.path), finder, dict(settings.declared))
@@ -63,9 +67,9 @@ def _check(document: Document, settings: Settings, finder: ModuleFinder, with_fi
 
 
 def may_have_findings(document: Document, finder: ModuleFinder, declared: Iterable[str]) -> bool:
-    """Whether the file, with the user's modules that it imports, has the words that a finding needs."""
+    """Whether the file and the user's modules that it imports have the words a finding needs."""
     words: set[str] = set()
-    pending, seen = [document], set()
+    pending, seen = [document], set[str]()
     for current in pending:
         text = "\n".join(cell.text for cell in current.cells)
         words |= triggers.words_in(text)
@@ -78,7 +82,9 @@ def may_have_findings(document: Document, finder: ModuleFinder, declared: Iterab
     return False
 
 
-def wanted(findings: Iterable[Finding], settings: Settings, document: Document | None) -> list[Finding]:
+def wanted(
+    findings: Iterable[Finding], settings: Settings, document: Document | None
+) -> list[Finding]:
     """The findings in order of position, less those that are suppressed or in the baseline."""
     kept = sorted(findings, key=lambda f: (f.span.cell or 0, f.span.line, f.span.column, f.code))
     if kept and document and settings.obeys_noqa:

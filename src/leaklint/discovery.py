@@ -18,7 +18,9 @@ _SUFFIXES = (".py", ".ipynb")
 _ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
 
 
-def discover(paths: Sequence[str], configuration: Configuration, force_exclude: bool = False) -> list[str]:
+def discover(
+    paths: Sequence[str], configuration: Configuration, force_exclude: bool = False
+) -> list[str]:
     """Each file once, in sorted order. A folder that cannot be listed is returned as a file is,
     so that it gets its LK001."""
     walk = _Walk(configuration)
@@ -87,7 +89,9 @@ class _Walk:
 
 def _ignores_in(folder: str) -> Ignores:
     try:
-        with open(os.path.join(folder, ".gitignore"), encoding="utf-8-sig", errors="surrogateescape") as file:
+        with open(
+            os.path.join(folder, ".gitignore"), encoding="utf-8-sig", errors="surrogateescape"
+        ) as file:
             lines = file.read().splitlines()
     except OSError:
         return ()

@@ -8,11 +8,16 @@ from leaklint.sources.modules import ModuleFinder
 from leaklint.sources.pieces import IsInert
 
 _INNERMOST = re.compile(r"\([^()\[\]{}]*+\)|\[[^()\[\]{}]*+\]|\{[^()\[\]{}]*+\}")
-_CHAIN = re.compile(r"(?!(?:return|yield|raise|break|continue|pass|else|try|finally|not|del|if|assert|except|while|await)\b)[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+|\0)*+ *+;? *+")
+_CHAIN = re.compile(
+    r"(?!(?:return|yield|raise|break|continue|pass|not|del|if|assert|await)\b)"
+    r"[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+|\0)*+ *+;? *+"
+)
 _CALLED = re.compile(r"([\w)\]]\w*+) *+\(")
 _ACTIVE = re.compile(r"inplace|:=|\bfor\b|\blambda\b|\byield\b")
 _MAY_SCORE = re.compile(r"[=!]=|-")
-_REDUCERS = frozenset({"sum", "mean", "count", "len", "value_counts", "describe", "median", "std", "max"})
+_REDUCERS = frozenset(
+    {"sum", "mean", "count", "len", "value_counts", "describe", "median", "std", "max"}
+)
 
 
 def is_inert(code: str, source: str) -> bool:

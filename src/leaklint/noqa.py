@@ -20,7 +20,9 @@ def _directives(pattern: str, text: str) -> Iterator[re.Match[str]]:
 
 
 def _covers(directives: Iterable[re.Match[str]], code: str) -> bool:
-    return any(not each["codes"] or code in re.findall(r"\w+", each["codes"]) for each in directives)
+    return any(
+        not each["codes"] or code in re.findall(r"\w+", each["codes"]) for each in directives
+    )
 
 
 def unsuppressed(findings: list[Finding], document: Document) -> list[Finding]:
@@ -39,7 +41,9 @@ def suppression(finding: Finding) -> Edit:
     statement = finding.statement
     text = "\n".join(statement.lines)
     start = len(text) - len(statement.lines[-1])
-    existing = [each for each in _directives(_LINE, text) if each.start() >= start and each["codes"]]
+    existing = [
+        each for each in _directives(_LINE, text) if each.start() >= start and each["codes"]
+    ]
     if existing:
         column, content = existing[0].end("codes") - start + 1, f", {finding.code}"
     else:

@@ -1,19 +1,19 @@
 """Settings, from the nearest `pyproject.toml` and from flags."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from leaklint.catalog import DECLARABLE
-from leaklint.catalog.entry import Entry
+from leaklint.catalog.entry import Entry, words
 from leaklint.findings import SEVERITIES
 from leaklint.rules import RULES
 
 DEFAULT_CODES = frozenset(code for code, rule in RULES.items() if rule.on_by_default)
-DEFAULT_EXCLUDE = tuple(
-    ".git .hg .svn .venv venv .tox .nox .eggs .direnv .pixi .ipynb_checkpoints .virtual_documents "
-    "__pycache__ __MACOSX site-packages dist-packages node_modules ._*".split()
+DEFAULT_EXCLUDE = words(
+    ".git .hg .svn .venv venv .tox .nox .eggs .direnv .pixi .ipynb_checkpoints "
+    ".virtual_documents __pycache__ __MACOSX site-packages dist-packages node_modules ._*"
 )
 _LISTS = ("select", "extend-select", "ignore", "exclude", "extend-exclude", *DECLARABLE)
 _KEYS = (*_LISTS, "per-file-ignores", "fail-on", "baseline")
@@ -58,7 +58,7 @@ class Settings(NamedTuple):
     """The folder to which globs are relative."""
     codes: frozenset[str] = DEFAULT_CODES
     per_file_ignores: tuple[tuple[str, frozenset[str]], ...] = ()
-    exclude: tuple[str, ...] = DEFAULT_EXCLUDE
+    exclude: Collection[str] = DEFAULT_EXCLUDE
     fail_on: str = "warning"
     baseline: str | None = None
     declared: tuple[tuple[str, Entry], ...] = ()
@@ -74,7 +74,7 @@ class Settings(NamedTuple):
     def excludes(self, path: str) -> bool:
         return self._matches(path, self.exclude)
 
-    def _matches(self, path: str, globs: Sequence[str]) -> bool:
+    def _matches(self, path: str, globs: Collection[str]) -> bool:
         """A glob matches the path below the root, or a bare name at any depth."""
         whole = os.path.abspath(path)
         relative = whole.removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")
@@ -120,7 +120,9 @@ class Configuration:
             if os.path.isfile(file) and (settings := _read(file, may_skip=True)):
                 self._folders[folder] = self._with_flags(settings)
             else:
-                self._folders[folder] = self._default if parent == folder else self._for_folder(parent)
+                self._folders[folder] = (
+                    self._default if parent == folder else self._for_folder(parent)
+                )
         return self._folders[folder]
 
     def _with_flags(self, settings: Settings) -> Settings:
@@ -175,15 +177,21 @@ def _parse(value: object, root: str) -> Settings:
         raise unknown("`fail-on` level", fail_on, SEVERITIES)
     if not isinstance(baseline, str | None):
         raise SettingsError("`baseline` must be a file name")
-    selection = Selection(lists.get("select"), lists.get("extend-select", ()), lists.get("ignore", ()))
+    selection = Selection(
+        lists.get("select"), lists.get("extend-select", ()), lists.get("ignore", ())
+    )
     return Settings(
         root,
         selection.apply(DEFAULT_CODES),
         tuple(
             (_glob(glob), Selection(_strings(glob, prefixes)).apply(frozenset()))
-            for glob, prefixes in _table("per-file-ignores", table.get("per-file-ignores", {})).items()
+            for glob, prefixes in _table(
+                "per-file-ignores", table.get("per-file-ignores", {})
+            ).items()
         ),
-        tuple(map(_glob, (*lists.get("exclude", DEFAULT_EXCLUDE), *lists.get("extend-exclude", ())))),
+        tuple(
+            map(_glob, (*lists.get("exclude", DEFAULT_EXCLUDE), *lists.get("extend-exclude", ())))
+        ),
         fail_on,
         os.path.normpath(os.path.join(root, baseline)) if baseline else None,
         tuple(

@@ -11,7 +11,7 @@ from leaklint.catalog import (
     scikit_learn,
     standard,
 )
-from leaklint.catalog.entry import Entry
+from leaklint.catalog.entry import Entry, words
 
 PACKAGES: dict[str, dict[str, Entry]] = {
     package: {entry.name: entry for entry in table}
@@ -27,11 +27,17 @@ WELL_KNOWN: dict[str, Entry] = {
     if "well_known" in entry.traits
 }
 
-USUAL_ALIASES = {"np": "numpy", "pd": "pandas", "tf": "tensorflow", "xgb": "xgboost", "lgb": "lightgbm"}
+USUAL_ALIASES = {
+    "np": "numpy",
+    "pd": "pandas",
+    "tf": "tensorflow",
+    "xgb": "xgboost",
+    "lgb": "lightgbm",
+}
 
-SUBMODULES = frozenset(
+SUBMODULES = words(
     "model_selection preprocessing metrics decomposition feature_selection feature_extraction "
-    "impute pipeline utils over_sampling under_sampling combine".split()
+    "impute pipeline utils over_sampling under_sampling combine"
 )
 """What `from sklearn import *` and `from imblearn import *` bind."""
 

@@ -19,13 +19,18 @@ TABLES = {
             "train", "train", signature="params X=train_set num_boost_round eval_set=valid_sets"
         ),
         *entries(
-            "cross_validate", "cv", "own_folds", signature="params X=train_set num_boost_round cv=folds"
+            "cross_validate",
+            "cv",
+            "own_folds",
+            signature="params X=train_set num_boost_round cv=folds",
         ),
     ],
     "catboost": [
         *entries("dataset", "Pool", signature="X=data y=label"),
         *entries("train", "train", signature="X=pool params * X=dtrain"),
-        *entries("cross_validate", "cv", "own_folds", signature="X=pool params * X=dtrain cv=folds"),
+        *entries(
+            "cross_validate", "cv", "own_folds", signature="X=pool params * X=dtrain cv=folds"
+        ),
     ],
 }
 

@@ -29,7 +29,9 @@ TABLES = {
             "CategoricalImputer AddMissingIndicator DropMissingData MatchCategories "
             "MatchVariables TextFeatures LagFeatures WindowFeatures ExpandingWindowFeatures",
         ),
-        *entries("transformer", "MeanMedianImputer EndTailImputer RandomSampleImputer", "learns", "fills"),
+        *entries(
+            "transformer", "MeanMedianImputer EndTailImputer RandomSampleImputer", "learns", "fills"
+        ),
         *entries(
             "transformer",
             "Winsorizer EqualFrequencyDiscretiser EqualWidthDiscretiser GeometricWidthDiscretiser "

@@ -113,3 +113,7 @@ class Entry(NamedTuple):
 
 def entries(role: Role, names: str, *traits: Trait, signature: str = "") -> list[Entry]:
     return [Entry(name, role, traits, signature) for name in names.split()]
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())

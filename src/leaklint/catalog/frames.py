@@ -1,6 +1,6 @@
 """pandas, polars and Spark: their functions, and the methods of tables and arrays."""
 
-from leaklint.catalog.entry import entries
+from leaklint.catalog.entry import entries, words
 
 TABLES = {
     "pandas cudf modin dask geopandas": [
@@ -32,54 +32,55 @@ TABLES = {
         *entries("transformer", "StringIndexer OneHotEncoder VectorAssembler Tokenizer HashingTF"),
         *entries("transformer", "VectorIndexer Normalizer RegexTokenizer StopWordsRemover"),
         *entries("pipeline", "Pipeline", signature="steps=stages"),
-        *entries("search", "CrossValidator TrainValidationSplit", "own_folds", signature="estimator"),
+        *entries(
+            "search", "CrossValidator TrainValidationSplit", "own_folds", signature="estimator"
+        ),
     ],
 }
 
 COLUMN_EXPRESSIONS = frozenset({"col", "column"})
 """Functions of polars and Spark that name a column of whichever table the result is used on."""
 
-STATISTICS = frozenset(
-    "mean median mode std var quantile sum count size describe value_counts skew kurt kurtosis mad "
-    "sem nunique approxQuantile min max idxmin idxmax ptp corr corrwith cov".split()
+STATISTICS = words(
+    "mean median mode std var quantile sum count size describe value_counts skew kurt kurtosis "
+    "mad sem nunique approxQuantile min max idxmin idxmax ptp corr corrwith cov"
 )
-EXTREMES = frozenset("min max idxmin idxmax ptp".split())
-RELEVANCE = frozenset("corr corrwith".split())
-WINDOWS = frozenset("rolling expanding ewm".split())
-RESHAPING = frozenset(
-    "resample melt pivot stack unstack explode crosstab keys".split()
-)
+EXTREMES = words("min max idxmin idxmax ptp")
+RELEVANCE = words("corr corrwith")
+WINDOWS = words("rolling expanding ewm")
+RESHAPING = words("resample melt pivot stack unstack explode crosstab keys")
 """Methods whose result has other rows than their table."""
-ARITHMETIC = frozenset(
+ARITHMETIC = words(
     "add sub subtract mul multiply div divide truediv pow dot clip clip_upper clip_lower where "
-    "mask replace combine_first update".split()
+    "mask replace combine_first update"
 )
-FILLS = frozenset("fillna fill_null fill_nan fill".split())
+FILLS = words("fillna fill_null fill_nan fill")
 COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
-KEEP_ROWS = frozenset(
-    "copy clone astype to_numpy as_matrix to_frame toarray todense tocsr tocsc "
-    "to_dense reshape ravel flatten squeeze unsqueeze view permute reset_index set_index rename "
-    "set_axis sort_index round abs ffill bfill interpolate shift diff pct_change cumsum cummax "
-    "cummin cumcount float long double int to cuda cpu numpy detach type contiguous item lower "
-    "upper strip split extract get_dummies infer_objects convert_dtypes add_prefix add_suffix "
+KEEP_ROWS = words(
+    "copy clone astype to_numpy as_matrix to_frame toarray todense tocsr tocsc to_dense reshape "
+    "ravel flatten squeeze unsqueeze view permute reset_index set_index rename set_axis "
+    "sort_index round abs ffill bfill interpolate shift diff pct_change cumsum cummax cummin "
+    "cumcount float long double int to cuda cpu numpy detach type contiguous item lower upper "
+    "strip split extract get_dummies infer_objects convert_dtypes add_prefix add_suffix "
     "to_pandas toPandas collect lazy cache persist repartition compute cast alias to_dict "
     "withColumnRenamed batch prefetch argsort argmax argmin any all sigmoid softmax log "
-    "with_format encode decode rank transpose".split()
+    "with_format encode decode rank transpose"
 )
-"""Methods known to return the same rows. Any other method probably does, which is weaker evidence."""
-DTYPES = frozenset("object number category bool int float int64 float64 datetime".split())
-KEEP_ATTRIBUTES = frozenset("values str dt cat codes array A na rdd real dataset".split())
-SCALAR_ATTRIBUTES = frozenset("columns dtypes dtype ndim size name empty feature_names".split())
+"""Methods known to return the same rows. Any other probably does, which is weaker evidence."""
+DTYPES = words("object number category bool int float int64 float64 datetime")
+KEEP_ATTRIBUTES = words("values str dt cat codes array A na rdd real dataset")
+SCALAR_ATTRIBUTES = words("columns dtypes dtype ndim size name empty feature_names")
 
-DISPLAY = frozenset(
+DISPLAY = words(
     "print display len type str repr format round head tail info describe value_counts unique "
     "nunique isnull isna notnull any all sum mean median std min max count corr groupby "
-    "sort_values show figure subplot subplots title suptitle xlabel ylabel xlim ylim xticks yticks "
-    "legend grid axis tight_layout savefig imshow plot scatter bar barh hist pie boxplot text "
-    "set_title set_xlabel set_ylabel set_xlim set_ylim set_xticks set_yticks set_xticklabels "
-    "set_yticklabels set_style set_size_inches tick_params subplots_adjust axhline axvline "
-    "annotate colorbar countplot distplot histplot barplot heatmap kdeplot scatterplot lineplot "
-    "violinplot pairplot jointplot catplot factorplot regplot lmplot despine iplot update_layout "
-    "summary filterwarnings set_option listdir collect use seed to_csv".split()
+    "sort_values show figure subplot subplots title suptitle xlabel ylabel xlim ylim xticks "
+    "yticks legend grid axis tight_layout savefig imshow plot scatter bar barh hist pie boxplot "
+    "text set_title set_xlabel set_ylabel set_xlim set_ylim set_xticks set_yticks "
+    "set_xticklabels set_yticklabels set_style set_size_inches tick_params subplots_adjust "
+    "axhline axvline annotate colorbar countplot distplot histplot barplot heatmap kdeplot "
+    "scatterplot lineplot violinplot pairplot jointplot catplot factorplot regplot lmplot "
+    "despine iplot update_layout summary filterwarnings set_option listdir collect use seed "
+    "to_csv"
 )
 """Calls that only show or summarise. A statement made of nothing else cannot change a finding."""

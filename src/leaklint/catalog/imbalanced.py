@@ -1,10 +1,12 @@
 """imbalanced-learn and smote_variants."""
 
-from leaklint.catalog.entry import entries
+from leaklint.catalog.entry import entries, words
 
 TABLES = {
     "imblearn": [
-        *entries("sampler", "RandomOverSampler SMOTEENN SMOTETomek KMeansSMOTE", "adds", "well_known"),
+        *entries(
+            "sampler", "RandomOverSampler SMOTEENN SMOTETomek KMeansSMOTE", "adds", "well_known"
+        ),
         *entries(
             "sampler",
             "SMOTE SMOTENC SMOTEN BorderlineSMOTE SVMSMOTE ADASYN",
@@ -38,7 +40,9 @@ TABLES = {
         ),
     ],
     "smote_variants": [
-        *entries("sampler", "* polynom_fit_SMOTE kmeans_SMOTE distance_SMOTE cluster_SMOTE", "adds"),
+        *entries(
+            "sampler", "* polynom_fit_SMOTE kmeans_SMOTE distance_SMOTE cluster_SMOTE", "adds"
+        ),
         *entries(
             "sampler",
             "TomekLinkRemoval CondensedNearestNeighbors OneSidedSelection CNNTomekLinks "
@@ -50,5 +54,5 @@ TABLES = {
     ],
 }
 
-SAMPLE_METHODS = frozenset("sample sample_with_timing remove_noise".split())
+SAMPLE_METHODS = words("sample sample_with_timing remove_noise")
 """What resamples besides `fit_resample`, when it is called on a known sampler."""

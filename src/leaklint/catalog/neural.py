@@ -1,6 +1,6 @@
 """Keras, TensorFlow, torch and Hugging Face datasets."""
 
-from leaklint.catalog.entry import entries
+from leaklint.catalog.entry import entries, words
 
 TABLES = {
     "keras tensorflow tf_keras": [
@@ -44,4 +44,4 @@ TABLES = {
 }
 
 NETWORK_BASES = frozenset({"Module", "Model", "LightningModule"})
-RESET_METHODS = frozenset("set_weights load_weights load_state_dict reset_parameters apply".split())
+RESET_METHODS = words("set_weights load_weights load_state_dict reset_parameters apply")

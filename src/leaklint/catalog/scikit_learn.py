@@ -1,6 +1,6 @@
 """scikit-learn and the packages that copy its interface."""
 
-from leaklint.catalog.entry import Entry, Role, Trait, entries
+from leaklint.catalog.entry import Entry, Role, Trait, entries, words
 
 _CROSS_VALIDATE = "estimator X y groups scoring cv"
 
@@ -15,7 +15,9 @@ _SPLITTERS = [
     *_known("splitter", "PredefinedSplit TimeSeriesSplit", "ordered"),
     *_known("splitter", "ShuffleSplit", "single", signature="n_splits"),
     *_known("splitter", "LeaveOneOut LeavePOut", "leave_out"),
-    *_known("splitter", "StratifiedKFold RepeatedStratifiedKFold", "stratified", signature="n_splits"),
+    *_known(
+        "splitter", "StratifiedKFold RepeatedStratifiedKFold", "stratified", signature="n_splits"
+    ),
     *_known("splitter", "StratifiedShuffleSplit", "stratified", "single", signature="n_splits"),
     *_known("splitter", "GroupKFold", "groups"),
     *_known("splitter", "GroupShuffleSplit", "groups", "single", signature="n_splits"),
@@ -59,7 +61,12 @@ _FOLDS = [
     ),
     *_known("search", "RFECV", "learns", "supervised", signature="estimator"),
     *entries(
-        "search", "SequentialFeatureSelector", "learns", "supervised", "own_folds", signature="estimator"
+        "search",
+        "SequentialFeatureSelector",
+        "learns",
+        "supervised",
+        "own_folds",
+        signature="estimator",
     ),
 ]
 
@@ -166,7 +173,9 @@ TABLES = {
         *entries("shuffle", "shuffle"),
         *entries("clone", "clone"),
         *entries("configure", "set_config"),
-        *entries("statistic", "permutation_importance", "relevance", "supervised", signature="_ X y"),
+        *entries(
+            "statistic", "permutation_importance", "relevance", "supervised", signature="_ X y"
+        ),
         *entries("scalar", "compute_class_weight make_scorer"),
     ],
     "rebalancedcv": [
@@ -180,22 +189,38 @@ TABLES = {
         *_known("splitter", "RebalancedKFold", "rebalanced"),
     ],
     "iterstrat": [
-        *entries("splitter", "MultilabelStratifiedKFold RepeatedMultilabelStratifiedKFold", "stratified"),
         *entries(
-            "splitter", "MultilabelStratifiedShuffleSplit", "stratified", "single", signature="n_splits"
+            "splitter", "MultilabelStratifiedKFold RepeatedMultilabelStratifiedKFold", "stratified"
+        ),
+        *entries(
+            "splitter",
+            "MultilabelStratifiedShuffleSplit",
+            "stratified",
+            "single",
+            signature="n_splits",
         ),
     ],
     "skmultilearn": entries("split", "iterative_train_test_split", "stratified", "by_side"),
     "skopt": entries("search", "BayesSearchCV", signature="estimator grid=search_spaces"),
     "mlxtend": [
-        *entries("search", "SequentialFeatureSelector ExhaustiveFeatureSelector", "learns", "supervised", "own_folds"),
+        *entries(
+            "search",
+            "SequentialFeatureSelector ExhaustiveFeatureSelector",
+            "learns",
+            "supervised",
+            "own_folds",
+        ),
         *entries("search", "StackingCVClassifier StackingCVRegressor", "own_folds"),
         *entries("rescale", "minmax_scaling standardize", signature="X=array"),
     ],
     "boruta": entries("transformer", "BorutaPy", "learns", "supervised"),
     "umap": entries("transformer", "UMAP", "learns"),
-    "fancyimpute": entries("transformer", "KNN IterativeImputer MICE SoftImpute", "learns", "fills"),
-    "sklearn_pandas": entries("pipeline", "DataFrameMapper", "parallel", signature="steps=features"),
+    "fancyimpute": entries(
+        "transformer", "KNN IterativeImputer MICE SoftImpute", "learns", "fills"
+    ),
+    "sklearn_pandas": entries(
+        "pipeline", "DataFrameMapper", "parallel", signature="steps=features"
+    ),
     "statsmodels": [
         *entries("train", "OLS Logit GLM Probit MNLogit WLS", signature="y=endog X=exog"),
         *entries("train", "ols logit glm", signature="formula X=data"),
@@ -209,18 +234,28 @@ STATELESS_WITH: dict[str, tuple[str, object]] = {
     "OrdinalEncoder": ("encoding_method", "arbitrary"),
 }
 """A transformer that learns nothing when this argument has this value."""
-IMBALANCE_ARGUMENTS = ("class_weight", "scale_pos_weight", "is_unbalance", "auto_class_weights", "class_weights")
+WITHOUT_TRANSFORM = words(
+    "TSNE MDS SpectralEmbedding DBSCAN KNN MICE SoftImpute IsolationForest LocalOutlierFactor "
+    "EllipticEnvelope OneClassSVM SGDOneClassSVM"
+)
+IMBALANCE_ARGUMENTS = (
+    "class_weight",
+    "scale_pos_weight",
+    "is_unbalance",
+    "auto_class_weights",
+    "class_weights",
+)
 NEIGHBOUR_ARGUMENTS = ("k_neighbors", "n_neighbors")
-RELEVANCE_ATTRIBUTES = frozenset(
-    "feature_importances_ coef_ scores_ pvalues_ ranking_ support_ k_feature_names_ k_feature_idx_ "
-    "get_support get_feature_names_out feature_importance get_feature_importance get_score "
-    "get_fscore".split()
+RELEVANCE_ATTRIBUTES = words(
+    "feature_importances_ coef_ scores_ pvalues_ ranking_ support_ k_feature_names_ "
+    "k_feature_idx_ get_support get_feature_names_out feature_importance get_feature_importance "
+    "get_score get_fscore"
 )
-STATISTIC_ATTRIBUTES = frozenset("mean_ scale_ var_ statistics_ components_ data_min_ data_max_".split())
-FIT_METHODS = frozenset("fit partial_fit fit_generator train_on_batch".split())
-PREDICT_METHODS = frozenset(
+STATISTIC_ATTRIBUTES = words("mean_ scale_ var_ statistics_ components_ data_min_ data_max_")
+FIT_METHODS = words("fit partial_fit fit_generator train_on_batch")
+PREDICT_METHODS = words(
     "predict predict_proba predict_log_proba decision_function predict_classes predict_generator "
-    "predict_on_batch score_samples inplace_predict".split()
+    "predict_on_batch score_samples inplace_predict"
 )
-SCORE_METHODS = frozenset("score evaluate evaluate_generator test_on_batch".split())
-RESAMPLE_METHODS = frozenset("fit_resample fit_sample".split())
+SCORE_METHODS = words("score evaluate evaluate_generator test_on_batch")
+RESAMPLE_METHODS = words("fit_resample fit_sample")

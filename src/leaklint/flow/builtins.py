@@ -62,7 +62,9 @@ def _len(m: Machine, name: str, call: Call) -> Value:
     value = call.get(0)
     if isinstance(value, Seq) and not value.open:
         return Const(len(value.items))
-    is_rows = isinstance(value, Data | Instance) or (isinstance(value, Seq) and containers.holds_rows(value))
+    is_rows = isinstance(value, Data | Instance) or (
+        isinstance(value, Seq) and containers.holds_rows(value)
+    )
     data = as_data(m, value) if is_rows else None
     if data is None or data.shape is Shape.ROW:
         return Scalar(("len", value and value.key))
@@ -94,7 +96,11 @@ def _reduce(m: Machine, name: str, call: Call) -> Value:
         lengths = [value for value in call.args if isinstance(value, Scalar) and value.length_of]
         data = beside(m, all_data(m, [v for v in call.args if not isinstance(v, Scalar)]))
         counts = any(isinstance(value, Scalar) and value.counts for value in call.args)
-        return data or (iteration.counter() if counts else Scalar(length_of=lengths[0].length_of if lengths else None))
+        return data or (
+            iteration.counter()
+            if counts
+            else Scalar(length_of=lengths[0].length_of if lengths else None)
+        )
     data = as_data(m, call.args[0])
     if data is None or name in ("any", "all"):
         return Scalar()
@@ -113,7 +119,9 @@ def _collect(m: Machine, name: str, call: Call) -> Value:
     if isinstance(value, Dict):
         return Seq.of(*(key for key, _ in value.entries.values()), is_open=value.open)
     if isinstance(value, Data):
-        return sampling.distinct(m, value) if name.endswith("set") else tables.as_list(m, value, call)
+        return (
+            sampling.distinct(m, value) if name.endswith("set") else tables.as_list(m, value, call)
+        )
     return value
 
 

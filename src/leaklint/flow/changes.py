@@ -36,7 +36,6 @@ class HeldOutChange(NamedTuple):
     """A step that resamples rows which a division had held out."""
 
     step: Step
-    effect: Effect
     division: Division
     prediction: Prediction
 
@@ -50,7 +49,9 @@ class Changes:
             for node in self._graph.nodes
             if isinstance(node.cause, Step) and node.cause.op is not Op.UNKNOWN
         )
-        self._unions = sum(1 << n.id for n in self._graph.nodes if len(n.parents) > 1 and not n.guards)
+        self._unions = sum(
+            1 << n.id for n in self._graph.nodes if len(n.parents) > 1 and not n.guards
+        )
         self._fitted = 0
         for fit in self._graph.fits:
             self._fitted |= fit.rows.ancestry
@@ -70,27 +71,47 @@ class Changes:
                         continue
                     if division in self._lineage.sides_of(node):
                         continue  # a part was resampled, and is picked out again by its index
-                    if not division.reports and effect not in (Effect.ADDS, Effect.REMOVES_BY_CLASS):
+                    if not division.reports and effect not in (
+                        Effect.ADDS,
+                        Effect.REMOVES_BY_CLASS,
+                    ):
                         continue
                     change = reached.get(step)
-                    if change is None or (change.effect is Effect.OTHER and effect is not Effect.OTHER):
+                    if change is None or (
+                        change.effect is Effect.OTHER and effect is not Effect.OTHER
+                    ):
                         change = reached[step] = Change(step, node, effect, [])
                     if division not in change.divisions[-1:]:
                         change.divisions.append(division)
         # One mask on `X` and on `y`, or one sampler in each turn of a loop, is one cause.
-        seen = set()
-        features = {c.divisions[0] for c in reached.values() if c.effect is Effect.ADDS and not self._copies_labels(c)}
-        for change in sorted(reached.values(), key=lambda c: (c.divisions[0].site.serial, c.step.site.serial)):
+        seen: set[object] = set()
+        features = {
+            c.divisions[0]
+            for c in reached.values()
+            if c.effect is Effect.ADDS and not self._copies_labels(c)
+        }
+        for change in sorted(
+            reached.values(), key=lambda c: (c.divisions[0].site.serial, c.step.site.serial)
+        ):
             step = change.step
-            causes = {(step.site.place, change.effect), (step.identity, step.learned, change.effect)}
-            if not causes & seen and not (change.divisions[0] in features and self._copies_labels(change)):
+            causes = {
+                (step.site.place, change.effect),
+                (step.identity, step.learned, change.effect),
+            }
+            if not causes & seen and not (
+                change.divisions[0] in features and self._copies_labels(change)
+            ):
                 yield change
             seen |= causes
 
     def _copies_labels(self, change: Change) -> bool:
         """Whether the step only keeps the labels in line with copies of the features."""
         step = change.step
-        return step.op is Op.COPY and bool(step.columns) and step.columns <= self._labels(change.divisions[0])
+        return (
+            step.op is Op.COPY
+            and bool(step.columns)
+            and step.columns <= self._labels(change.divisions[0])
+        )
 
     def _held_out(self) -> Iterator[HeldOutChange]:
         for prediction in self._graph.predictions:
@@ -105,9 +126,11 @@ class Changes:
                         continue
                     step, effect = self._effect(node, node.cause, rows, labels)
                     if self._resamples(node, step, effect, labels, bool(prediction.scores)):
-                        yield HeldOutChange(step, effect, division, prediction)
+                        yield HeldOutChange(step, division, prediction)
 
-    def _resamples(self, node: Rows, step: Step, effect: Effect, labels: Columns, is_scored: bool) -> bool:
+    def _resamples(
+        self, node: Rows, step: Step, effect: Effect, labels: Columns, is_scored: bool
+    ) -> bool:
         """Whether a step on held-out rows changes their class balance."""
         if step.op in (Op.OVERSAMPLE, Op.UNDERSAMPLE):
             return True
@@ -116,7 +139,10 @@ class Changes:
         if step.op is Op.COPY:
             steps = (n.cause for n in self._graph.among(node.ancestry & self._steps))
             return any(isinstance(s, Step) and s.by_value and s.columns & labels for s in steps)
-        if step.op is Op.SLICE and getattr(node.parents[0].cause, "site", step.site).node is step.site.node:
+        if (
+            step.op is Op.SLICE
+            and getattr(node.parents[0].cause, "site", step.site).node is step.site.node
+        ):
             return False  # the second bound of the slice that holds these rows out
         return effect is Effect.REMOVES_BY_CLASS or (
             effect is Effect.ADDS and self._class_above(node, labels) is not None
@@ -157,7 +183,11 @@ class Changes:
             not other.derives_from(node)
             and (
                 (other.fact and node.fact and other.fact.contradicts(node.fact))
-                or (isinstance(other.cause, Step) and other.cause.dropped and other.cause.dropped.derives_from(node))
+                or (
+                    isinstance(other.cause, Step)
+                    and other.cause.dropped
+                    and other.cause.dropped.derives_from(node)
+                )
             )
             for other in others
         )
@@ -167,7 +197,11 @@ class Changes:
         for part in self._graph.among(step.dropped.ancestry & ~node.ancestry & self._steps):
             cause = part.cause
             assert isinstance(cause, Step)
-            if cause.op in (Op.DRAW, Op.SLICE) and not cause.varies and self._class_above(part, labels):
+            if (
+                cause.op in (Op.DRAW, Op.SLICE)
+                and not cause.varies
+                and self._class_above(part, labels)
+            ):
                 whole = self._class_above(part, labels)
                 # Dropping a draw from that class's own rows is what remains of a split.
                 if whole and not node.derives_from(whole) and whole.fact:
@@ -182,11 +216,11 @@ class Changes:
         selected = self._class_above(node, labels)
         if not selected and isinstance(step.fraction, float) and step.fraction <= SMALL_SHARE:
             return Effect.OTHER
-        if step.replace and not (selected and self._shrinks(step, selected, labels)):
+        if step.replace and not (selected and self._shrinks(step, selected)):
             return Effect.ADDS
         if selected is None or not self._rejoins(node, selected, reach):
             return Effect.OTHER
-        if step.fraction is not None and self._same_share_of_all(step, selected, reach, labels):
+        if step.fraction is not None and self._same_share_of_all(step, selected, reach):
             return Effect.OTHER
         return Effect.REMOVES_BY_CLASS
 
@@ -195,7 +229,9 @@ class Changes:
         if not (isinstance(step, Step) and step.op is Op.SELECT and step.by_value):
             return False
         columns = step.columns.union(*(self._graph.renamed.get(c, ()) for c in step.columns))
-        return bool(columns & labels) or not (any(map(is_named, labels)) and all(map(is_named, step.columns)))
+        return bool(columns & labels) or not (
+            any(map(is_named, labels)) and all(map(is_named, step.columns))
+        )
 
     def _class_above(self, node: Rows, labels: Columns) -> Rows | None:
         """The selection of one class that the node's rows come straight from."""
@@ -213,7 +249,7 @@ class Changes:
             return True
         return any(u.derives_from(node) for u in self._graph.among(reach.ancestry & self._unions))
 
-    def _same_share_of_all(self, step: Step, selected: Rows, reach: Rows, labels: Columns) -> bool:
+    def _same_share_of_all(self, step: Step, selected: Rows, reach: Rows) -> bool:
         if selected.fact is None:
             return True
         return all(
@@ -221,13 +257,17 @@ class Changes:
             for path in overlap.paths(reach)
         )
 
-    def _shrinks(self, step: Step, selected: Rows, labels: Columns) -> bool:
+    def _shrinks(self, step: Step, selected: Rows) -> bool:
         """Whether a draw with replacement makes its class smaller. Names may settle this."""
         if isinstance(step.fraction, int | float):
             return step.fraction < 1
-        site = step.site
-        names = f"{site.statement.source(site.line).partition('=')[0]} {step.subject}".lower()
-        if any(word in names for word in _GROWS):
-            return False
-        is_zero = selected.fact and selected.fact.holds and selected.fact.value == ("const", 0)
-        return any(word in names for word in _SHRINKS) or bool(is_zero and step.size_of)
+        value = selected.fact.value if selected.fact and selected.fact.holds else None
+        target = step.site.statement.source(step.site.line).partition("=")[0]
+        for name in (step.subject.lower(), target.lower()):
+            if any(word in name for word in _GROWS):
+                return False
+            if any(word in name for word in _SHRINKS):
+                return True
+            if value == ("const", 1):  # by convention the positive class is the rare one
+                return False
+        return value == ("const", 0) and step.size_of is not None

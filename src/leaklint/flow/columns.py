@@ -2,7 +2,15 @@
 
 from dataclasses import replace
 
-from leaklint.flow.data import applied, as_data, is_statistic_for, merged, tagged, untagged, without_learning
+from leaklint.flow.data import (
+    applied,
+    as_data,
+    is_statistic_for,
+    merged,
+    tagged,
+    untagged,
+    without_learning,
+)
 from leaklint.flow.graph import Columns, Learning, Tagged, is_named
 from leaklint.flow.machine import Machine
 from leaklint.flow.values import Const, Data, Either, Scalar, Seq, Shape, Slice, Value
@@ -40,7 +48,7 @@ def select(m: Machine, data: Data, key: Value) -> Data:
         return result
     if isinstance(key, Slice) and key.lower is key.upper is None:
         return result
-    result.columns = names
+    result.columns, result.is_encoded = names, False
     if data.shape in (Shape.TABLE, Shape.COLUMN):
         is_one = isinstance(key, Const) or (isinstance(key, Scalar) and _is_one_name(key))
         result.shape = Shape.COLUMN if is_one else Shape.TABLE

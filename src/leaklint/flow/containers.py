@@ -58,7 +58,8 @@ def get_item(m: Machine, seq: Seq, key: Value) -> Value:
         bounds = [constant(bound) for bound in (key.lower, key.upper, key.step)]
         if seq.open or not all(isinstance(bound, int | None) for bound in bounds) or bounds[2] == 0:
             return Seq(seq.items, is_open=True)
-        return Seq(seq.items[slice(*bounds)])
+        lower, upper, step = (bound if isinstance(bound, int) else None for bound in bounds)
+        return Seq(seq.items[lower:upper:step])
     position = constant(key)
     if isinstance(position, int) and not seq.open and -len(seq.items) <= position < len(seq.items):
         return seq.items[position].value
@@ -68,14 +69,21 @@ def get_item(m: Machine, seq: Seq, key: Value) -> Value:
 def _one_of_many(m: Machine, value: Value, is_open: bool, key: Value) -> Value:
     """One element stands for many in an open container, so two keys do not give the same rows."""
     varies = isinstance(key, Scalar | Data) and bool(m.loops)
-    if is_open and varies and isinstance(value, Data) and value.shape in (Shape.TABLE, Shape.COLUMN):
+    if (
+        is_open
+        and varies
+        and isinstance(value, Data)
+        and value.shape in (Shape.TABLE, Shape.COLUMN)
+    ):
         picked = m.after(m.step(Op.UNKNOWN, "", value), value, Fact(("item", key.key)))
         picked.view = (value, frozenset({"?"}))
         return picked
     return value
 
 
-def add(m: Machine, seq: Seq, values: list[Value], at: int | None = None, is_open: bool = False) -> None:
+def add(
+    m: Machine, seq: Seq, values: list[Value], at: int | None = None, is_open: bool = False
+) -> None:
     site = m.site()
     new = tuple([_item(m, under_tests(m, value), site) for value in values])
     m.heap.touch(seq)
@@ -156,7 +164,11 @@ def get_entry(m: Machine, table: Dict, key: Value) -> Value:
         return found[1]
     if isinstance(key, Const) and not table.open:
         return m.unknown()
-    values = [v for k, v in table.entries.values() if not (isinstance(key, Const) and isinstance(k, Const))]
+    values = [
+        v
+        for k, v in table.entries.values()
+        if not (isinstance(key, Const) and isinstance(k, Const))
+    ]
     return _one_of_many(m, any_of(m, values, key), table.open, key)
 
 
@@ -164,7 +176,9 @@ def set_entries(m: Machine, table: Dict, entries: list[tuple[Value, Value]]) -> 
     m.heap.touch(table)
     if len(table.entries) < MAX_ITEMS:
         table.entries = table.entries | {key.key: (key, value) for key, value in entries}
-    table.open |= len(table.entries) >= MAX_ITEMS or not all(isinstance(k, Const) for k, _ in entries)
+    table.open |= len(table.entries) >= MAX_ITEMS or not all(
+        isinstance(k, Const) for k, _ in entries
+    )
 
 
 def dict_of(call: Call) -> Dict:

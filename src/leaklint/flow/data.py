@@ -109,12 +109,16 @@ def _from_rows(m: Machine, rows: list[tuple[Item, Data]], parts: list[Data]) -> 
     table.marks = table.marks.union(*(data.marks for data in parts))
     for item, data in rows:
         augmentation = next(marks_of(data, Augmentation), None)
-        if augmentation and item.site and any(
-            other.site
-            and other.site.place != item.site.place
-            and other.site.can_meet(item.site)
-            and original.rows is data.rows
-            for other, original in rows
+        if (
+            augmentation
+            and item.site
+            and any(
+                other.site
+                and other.site.place != item.site.place
+                and other.site.can_meet(item.site)
+                and original.rows is data.rows
+                for other, original in rows
+            )
         ):
             step = m.step(Op.COPY, augmentation.name, data)
             step.site = item.site
@@ -180,7 +184,9 @@ def is_statistic_for(part: Data, table: Data) -> bool:
 
 
 def is_aggregate(data: Data) -> bool:
-    return bool(data.summary) and not any(s.rows.ancestry & data.rows.ancestry for s in data.summary)
+    return bool(data.summary) and not any(
+        s.rows.ancestry & data.rows.ancestry for s in data.summary
+    )
 
 
 def applied(
@@ -191,7 +197,14 @@ def applied(
     m.graph.activity += 1
     return frozenset(
         (
-            replace(statistic, site=site, computed=statistic.site, target=target.rows, onto=onto, fills=fills)
+            replace(
+                statistic,
+                site=site,
+                computed=statistic.site,
+                target=target.rows,
+                onto=onto,
+                fills=fills,
+            )
             if statistic.by_hand
             else statistic,
             None,
@@ -221,7 +234,9 @@ def untagged(marks: frozenset[Tagged]) -> frozenset[Tagged]:
 
 
 def without_learning(marks: frozenset[Tagged]) -> frozenset[Tagged]:
-    return frozenset(pair for pair in marks if not isinstance(pair[0], Learning)) if marks else marks
+    return (
+        frozenset(pair for pair in marks if not isinstance(pair[0], Learning)) if marks else marks
+    )
 
 
 def marks_of(data: Data, kind: type[M]) -> Iterator[M]:

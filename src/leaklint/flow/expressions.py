@@ -78,7 +78,9 @@ def _string(m: Machine, node: cst.SimpleString) -> Value:
 
 def _formatted(m: Machine, node: cst.FormattedString) -> Value:
     values = [
-        evaluate(m, part.expression) if isinstance(part, cst.FormattedStringExpression) else Const(part.value)
+        evaluate(m, part.expression)
+        if isinstance(part, cst.FormattedStringExpression)
+        else Const(part.value)
         for part in node.parts
         if isinstance(part, cst.FormattedStringExpression | cst.FormattedStringText)
     ]
@@ -200,10 +202,16 @@ def _binary(m: Machine, node: cst.BinaryOperation) -> Value:
 
 def _unary(m: Machine, node: cst.UnaryOperation) -> Value:
     value = evaluate(m, node.expression)
-    if isinstance(node.operator, cst.Not | cst.BitInvert) or (isinstance(value, Data) and value.mask):
+    if isinstance(node.operator, cst.Not | cst.BitInvert) or (
+        isinstance(value, Data) and value.mask
+    ):
         return operators.negate(m, value)
     m.node = node
-    return operators.binary(m, "*", Const(-1), value) if isinstance(node.operator, cst.Minus) else value
+    return (
+        operators.binary(m, "*", Const(-1), value)
+        if isinstance(node.operator, cst.Minus)
+        else value
+    )
 
 
 def _comparison(m: Machine, node: cst.Comparison) -> Value:

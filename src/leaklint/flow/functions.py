@@ -6,7 +6,7 @@ import libcst as cst
 
 from leaklint.catalog import neural, scikit_learn
 from leaklint.catalog.entry import Entry
-from leaklint.flow import estimators, scoring
+from leaklint.flow import estimator_methods, estimators, scoring
 from leaklint.flow.data import all_data, as_data, as_table, primary
 from leaklint.flow.machine import Call, Frame, Machine
 from leaklint.flow.values import (
@@ -47,14 +47,26 @@ def call_function(m: Machine, function: Function, call: Call) -> Value:
     m.called.add(function.node)
     scope = Scope(function.scope, function.scope.path)
     scope.names = _bind(m, function, call)
-    outer = m.scope, m.statement, m.line, m.node, m.caller, m.guard, m.returning, m.placed, m.in_doubt
+    outer = (
+        m.scope,
+        m.statement,
+        m.line,
+        m.node,
+        m.caller,
+        m.guard,
+        m.returning,
+        m.placed,
+        m.in_doubt,
+    )
     frame = Frame(function, m.guard)
     m.caller, m.scope, m.statement = m.site(), scope, function.statement
     m.returning, m.placed, m.in_doubt = False, None, False
     frames.append(frame)
     m.run_body(function.node)
     frames.pop()
-    m.scope, m.statement, m.line, m.node, m.caller, m.guard, m.returning, m.placed, m.in_doubt = outer
+    m.scope, m.statement, m.line, m.node, m.caller, m.guard, m.returning, m.placed, m.in_doubt = (
+        outer
+    )
     if frame.yields.items:
         return frame.yields
     if not frame.returns:
@@ -68,7 +80,7 @@ def _bind(m: Machine, function: Function, call: Call) -> dict[str, Value]:
     extra = dict(call.kwargs)
     for name in (*positional[len(call.args) :], *keywords):
         default = None if call.open else function.defaults.get(name)
-        names[name] = extra.pop(name, None) or default or m.unknown(name=name)
+        names[name] = extra.pop(name) if name in extra else default or m.unknown(name=name)
     params = function.node.params
     if isinstance(params.star_arg, cst.Param):
         rest = call.args[len(positional) :]
@@ -83,8 +95,10 @@ def explore(m: Machine, function: Function) -> None:
     """Run a function that nothing is seen to call, on unknown arguments, and undo its effects."""
     if function.node in m.called:
         return
-    objects = {
-        name: value for name, value in function.defaults.items() if isinstance(value, Estimator | Function)
+    objects: dict[str, Value] = {
+        name: value
+        for name, value in function.defaults.items()
+        if isinstance(value, Estimator | Function)
     }
 
     def run() -> None:
@@ -177,7 +191,7 @@ def instance_method(m: Machine, instance: Instance, name: str, call: Call) -> Va
         if name == "fit_transform" and cls.find("transform"):  # as TransformerMixin does
             instance_method(m, instance, "fit", call)
             return instance_method(m, instance, "transform", Call([call.get(0, "X") or NONE]))
-        result = estimators.method(m, instance.model, name, call)
+        result = estimator_methods.method(m, instance.model, name, call)
         return instance if result is instance.model else result
     fits, predictions, outer = len(m.graph.fits), len(m.graph.predictions), m.fitting
     if name in _FITS and cls.find("transform") and not m.fitting:
@@ -185,8 +199,13 @@ def instance_method(m: Machine, instance: Instance, name: str, call: Call) -> Va
     result = m.call(instance_attribute(m, instance, name), call)
     m.fitting = outer
     # A model written from scratch is fitted and used as a whole.
-    if name == "fit" and cls.find("predict") and fits == len(m.graph.fits) and as_data(m, call.get(0)):
-        estimators.method(m, instance.model, name, call)
+    if (
+        name == "fit"
+        and cls.find("predict")
+        and fits == len(m.graph.fits)
+        and as_data(m, call.get(0))
+    ):
+        estimator_methods.method(m, instance.model, name, call)
     elif name in scikit_learn.PREDICT_METHODS and predictions == len(m.graph.predictions):
         return scoring.predict(m, instance.model, as_table(m, call.get(0, "X")))
     return result

@@ -83,7 +83,10 @@ class Division:
     inputs: list[Rows] = field(default_factory=list)
     parts: list[Rows] = field(default_factory=list)
     labels: Columns = NO_COLUMNS
+    has_plain_labels: bool = False
+    """The labels are one column, not one-hot rows."""
     splitter: Estimator | None = None
+    search: Estimator | None = None
     stratified: bool | None = None
     """None where that is unknown or does not apply."""
     ordered: bool = False
@@ -128,7 +131,9 @@ class Rows:
         """What is true of every row, such as lying on side 1 of a division."""
         self.guards: tuple[Guard, ...] = ()
         self.paths: list[Path] | None = None
-        self.loaded = isinstance(cause, Division) or (cause is not None and cause.op is not Op.UNKNOWN)
+        self.loaded = isinstance(cause, Division) or (
+            cause is not None and cause.op is not Op.UNKNOWN
+        )
         """Known to be a table's rows, where an origin could be any unknown value."""
         self.ancestry = 1 << number
         """A bit for this set and for each that it derives from."""
@@ -262,6 +267,16 @@ class GroupUse(NamedTuple):
     given: bool
 
 
+class Handling(NamedTuple):
+    """Something that was done with resampled rows. A fix must leave it working."""
+
+    rows: Rows
+    name: str
+    """The function or method, or `[]` for a subscript whose meaning depends on the table's type."""
+    is_known: bool
+    """It is a plot, a metric, a division or the user's own function."""
+
+
 class Graph:
     def __init__(self, path: str) -> None:
         self.path = path
@@ -269,6 +284,9 @@ class Graph:
         self.divisions: list[Division] = []
         self.fits: list[Fit] = []
         self.predictions: list[Prediction] = []
+        self.learnings: list[Learning] = []
+        self.pipelines: list[Estimator] = []
+        self.handling: list[Handling] = []
         self.choices: list[Choice] = []
         self.placements: list[Placement] = []
         self.group_uses: list[GroupUse] = []
@@ -289,11 +307,13 @@ class Graph:
     @property
     def size(self) -> int:
         """Grows whenever something happens that a rule could report."""
-        events = (self.choices, self.placements, self.group_uses)
-        return self.activity + sum(map(len, events))
+        return self.activity + len(self.choices) + len(self.placements) + len(self.group_uses)
 
     def _add(
-        self, parents: tuple[Rows, ...], cause: Step | Division | None = None, fact: Fact | None = None
+        self,
+        parents: tuple[Rows, ...],
+        cause: Step | Division | None = None,
+        fact: Fact | None = None,
     ) -> Rows:
         rows = Rows(len(self.nodes), parents, cause, fact)
         self.nodes.append(rows)

@@ -148,7 +148,9 @@ class Heap:
             joined += self._join_records(tuples)
         if tables:
             # Beside a table, a constant is a placeholder such as None, or one cell's filling.
-            joined = [value for value in joined if not isinstance(value, Scalar | Const) or value is NONE]
+            joined = [
+                value for value in joined if not isinstance(value, Scalar | Const) or value is NONE
+            ]
             joined.append(
                 next(iter(tables))
                 if len(tables) == 1
@@ -159,13 +161,17 @@ class Heap:
         return joined[0] if len(joined) == 1 else Either(tuple(joined))
 
     def _join_plain(self, values: list[Value]) -> list[Value]:
-        plain = [value for value in values if isinstance(value, Scalar | Const) and value is not NONE]
+        plain = [
+            value for value in values if isinstance(value, Scalar | Const) and value is not NONE
+        ]
         if len(plain) < 2:
             return values
         scalar = Scalar()
         scalar.counts = any(isinstance(value, Scalar) and value.counts for value in plain)
         if all(isinstance(value, Const) and isinstance(value.value, str) for value in plain):
-            scalar.names = frozenset(str(value.value) for value in plain if isinstance(value, Const))
+            scalar.names = frozenset(
+                str(value.value) for value in plain if isinstance(value, Const)
+            )
         return [scalar, *(value for value in values if value not in plain)]
 
     def _join_records(self, records: dict[Seq, Guard]) -> list[Value]:
@@ -176,7 +182,9 @@ class Heap:
         return [Seq.of(*(self.join(place, list(records.values())) for place in places))]
 
     def _join_data(self, tables: list[Data], guards: Sequence[Guard]) -> Data:
-        aligned = [(t, g) for t, g in zip(tables, guards, strict=True) if t.shape is not Shape.SUMMARY]
+        aligned = [
+            (t, g) for t, g in zip(tables, guards, strict=True) if t.shape is not Shape.SUMMARY
+        ]
         kept = aligned or list(zip(tables, guards, strict=True))
         joined = max((table for table, _ in kept), key=lambda table: table.rows.loaded).copy()
         joined.rows = self._graph.either(

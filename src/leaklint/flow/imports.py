@@ -128,6 +128,8 @@ def unbound(m: Machine, name: str) -> Value:
     for module in m.scope.top.stars:
         if module in ("sklearn", "imblearn") and name in catalog.SUBMODULES:
             return Library(f"{module}.{name}")
-    value: Value = Library(name) if name[:1].isupper() and name[1:2].islower() else m.unknown(name=name)
+    value: Value = (
+        Library(name) if name[:1].isupper() and name[1:2].islower() else m.unknown(name=name)
+    )
     m.scope.top.names[name] = value
     return value

@@ -10,9 +10,11 @@ import libcst as cst
 from leaklint.catalog.entry import Entry
 from leaklint.flow import (
     containers,
+    estimator_methods,
     estimators,
     expressions,
     functions,
+    groups,
     imports,
     library,
     marimo,
@@ -24,7 +26,7 @@ from leaklint.flow import (
 )
 from leaklint.flow.columns import select
 from leaklint.flow.data import all_data, as_data
-from leaklint.flow.graph import Kind
+from leaklint.flow.graph import Handling, Kind
 from leaklint.flow.machine import Call, Machine
 from leaklint.flow.operators import without_none
 from leaklint.flow.values import (
@@ -53,6 +55,7 @@ from leaklint.flow.values import (
     Stream,
     Super,
     Value,
+    constant,
 )
 from leaklint.sources.modules import ModuleFinder
 from leaklint.sources.program import BrokenCell, Program, Statement
@@ -80,7 +83,7 @@ class Interpreter(Machine):
         while waiting := [f for node, f in self.defined.items() if node not in self.called]:
             # Start from the functions that nothing mentions: they pass real arguments to the rest.
             mentions = mentions or _mentions(program)
-            for function in sorted(reversed(waiting), key=lambda f: mentions[f.name] > 1):  # noqa: B023
+            for function in sorted(waiting[::-1], key=lambda f: mentions[f.name] > 1):
                 self._refuel(function.statement)
                 self.guard, self.line, self.node = (), function.node, function.node.params
                 self.explore(function)
@@ -116,7 +119,15 @@ class Interpreter(Machine):
 
     def _run_other(self, program: Program, scope: Scope) -> None:
         """Run another file. What it does lasts, whichever branch happened to import it."""
-        outer = self.scope, self.statement, self.line, self.node, self.caller, self.frames, self.guard
+        outer = (
+            self.scope,
+            self.statement,
+            self.line,
+            self.node,
+            self.caller,
+            self.frames,
+            self.guard,
+        )
         self.caller, self.scope, self.frames, self.guard = self.site(), scope, [], ()
         self.fuel += 10 * len(program.body)
         scope.names.setdefault("__name__", Const(program.path))
@@ -124,7 +135,9 @@ class Interpreter(Machine):
             self._run(program)
         else:
             self.heap.permanently(lambda: self._run(program))
-        self.scope, self.statement, self.line, self.node, self.caller, self.frames, self.guard = outer
+        self.scope, self.statement, self.line, self.node, self.caller, self.frames, self.guard = (
+            outer
+        )
 
     def is_shown(self, name: str) -> bool:
         return name in self._skipped and name in _words(self._skipped)
@@ -150,6 +163,10 @@ class Interpreter(Machine):
     def call(self, callee: Value, call: Call) -> Value:
         match callee:
             case Library():
+                if self.graph.resampled:
+                    self._note_handling(
+                        call.values, callee.name.rpartition(".")[2], library.only_reads(callee)
+                    )
                 return library.call_library(self, callee, call)
             case Function():
                 return functions.call_function(self, callee, call)
@@ -175,13 +192,15 @@ class Interpreter(Machine):
 
     def call_method(self, receiver: Value, name: str, call: Call) -> Value:
         result: Value | None
+        if self.graph.resampled and isinstance(receiver, Data | Estimator):
+            self._note_handling([receiver, *call.values], name)
         match receiver:
             case Data():
                 return tables.method(self, receiver, name, call)
             case Library() | Module() | Class() | Super():
                 return self.call(self.attribute(receiver, name), call)
             case Estimator():
-                result = estimators.method(self, receiver, name, call)
+                result = estimator_methods.method(self, receiver, name, call)
             case Seq():
                 result = containers.list_method(self, receiver, name, call)
                 if result is None and (data := as_data(self, receiver)):
@@ -191,7 +210,7 @@ class Interpreter(Machine):
             case Instance():
                 result = functions.instance_method(self, receiver, name, call)
             case Grouped():
-                return tables.grouped_method(self, receiver, name, call)
+                return groups.grouped_method(self, receiver, name, call)
             case Expression():
                 return tables.expression_method(self, receiver, name, call)
             case Either():
@@ -201,6 +220,13 @@ class Interpreter(Machine):
             case _:
                 return self._scalar_method(receiver, name, call)
         return result or library.unknown_call(self, name, call)
+
+    def _note_handling(self, values: list[Value], name: str, is_known: bool = False) -> None:
+        for value in values:
+            for data in value.values if isinstance(value, Seq) else (value,):
+                is_rows = isinstance(data, Data) and "@prediction" not in data.columns
+                if isinstance(data, Data) and is_rows and data.rows.ancestry & self.graph.resampled:
+                    self.graph.handling.append(Handling(data.rows, name, is_known))
 
     def _scalar_method(self, receiver: Value, name: str, call: Call) -> Value:
         if estimators.is_method(name) or name == "transform":
@@ -246,6 +272,8 @@ class Interpreter(Machine):
         return Scalar(hash((value.key, name)))
 
     def item(self, value: Value, key: Value) -> Value:
+        if self.graph.resampled and _depends_on_type(value, key):
+            self._note_handling([value.data if isinstance(value, Indexer) else value], "[]")
         match value:
             case Data():
                 return selection.subscript(self, value, key)
@@ -256,7 +284,9 @@ class Interpreter(Machine):
             case Dict():
                 return self._read(containers.get_entry(self, value, key))
             case Grouped():
-                return Grouped(select(self, value.data, key), value.by, value.is_window, value.as_rows)
+                return Grouped(
+                    select(self, value.data, key), value.by, value.is_window, value.as_rows
+                )
             case Folds() if isinstance(key, Slice):
                 return value
             case Folds():
@@ -299,6 +329,7 @@ class Interpreter(Machine):
         self._read(value)
         match owner:
             case Data():
+                self._note_handling([owner, value], "[]=")
                 selection.store(self, owner, key, value)
             case Indexer():
                 selection.store(self, owner.data, key, value, accessor=True)
@@ -309,6 +340,16 @@ class Interpreter(Machine):
             case Either():
                 for option in owner.options:
                     self.set_item(option, key, value)
+
+
+def _depends_on_type(value: Value, key: Value) -> bool:
+    """Whether the subscript needs an array, or a table whose index counts its rows."""
+    if isinstance(value, Indexer) and value.positional:
+        return False
+    first = key.values[0] if isinstance(key, Axes) else key
+    is_position = isinstance(constant(first), int) or getattr(first, "counts", False)
+    is_index = isinstance(first, Data) and first.shape is Shape.INDEX and first.base is not None
+    return is_position or is_index or (isinstance(key, Axes) and not isinstance(value, Indexer))
 
 
 @lru_cache(maxsize=1)

@@ -1,8 +1,15 @@
 """The elements that a loop, a comprehension or an unpacking takes from a value."""
 
 from collections.abc import Callable, Generator
+from functools import partial
 
-from leaklint.flow import containers, sampling, selection, splitting, tables
+from leaklint.flow import (
+    containers,
+    groups,
+    sampling,
+    selection,
+    splitting,
+)
 from leaklint.flow.data import as_data
 from leaklint.flow.graph import Kind
 from leaklint.flow.machine import Machine
@@ -50,7 +57,7 @@ def stream(m: Machine, value: Value) -> Stream:
         streams = [stream(m, option) for option in value.options]
         return Stream(lambda: m.one_of([each.turn() for each in streams], value), streams[0].over)
     if isinstance(value, Grouped):
-        return Stream(lambda: _group(m, value))
+        return Stream(partial(_group, m, value))
     if isinstance(value, Dict):
         value = Seq.of(*(key for key, _ in value.entries.values()))
     if isinstance(value, Seq) and not containers.holds_rows(value):
@@ -77,7 +84,7 @@ def _folds(m: Machine, folds: Folds) -> Stream:
 
 
 def _group(m: Machine, grouped: Grouped) -> Seq:
-    return Seq.of(containers.element(), tables.one_group(m, grouped))
+    return Seq.of(containers.element(), groups.one_group(m, grouped))
 
 
 def counter() -> Scalar:
@@ -133,7 +140,9 @@ def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value
             return [*values, selection.positions(values[0])]  # a sampler's `return_indices`
     data = as_data(m, value) if isinstance(value, Data | Seq) else None
     if data is None:
-        return [containers.element() if isinstance(value, Scalar) else m.unknown() for _ in range(count)]
+        return [
+            containers.element() if isinstance(value, Scalar) else m.unknown() for _ in range(count)
+        ]
     return [_piece(m, data, number) for number in range(count)]
 
 

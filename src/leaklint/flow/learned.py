@@ -63,19 +63,28 @@ def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
                         settled.add(learning)
 
 
-def _fault(lineage: Lineage, learning: Learning, division: Division, labels: Columns) -> Fault | None:
+def _fault(
+    lineage: Lineage, learning: Learning, division: Division, labels: Columns
+) -> Fault | None:
     seen = lineage.sides_seen(learning.rows, division)
-    if len(seen) < 2 or learning.by & division.group_columns or not learning.site.can_meet(division.site):
+    if (
+        len(seen) < 2
+        or learning.by & division.group_columns
+        or not learning.site.can_meet(division.site)
+    ):
         return None
     if any(
-        other.kind is Kind.FOLDS and not any(other in lineage.sides_of(rows) for rows in division.inputs)
+        other.kind is Kind.FOLDS
+        and not any(other in lineage.sides_of(rows) for rows in division.inputs)
         for other in lineage.sides_of(learning.rows)
     ):
         return None  # fitted within other folds, as out-of-fold features are
     if not any(_sees_main_table(learning, rows) for rows in division.inputs) and division.inputs:
         return None
-    from_labels = learning.by_hand and learning.columns & labels and (
-        learning.relevance or not learning.onto & labels
+    from_labels = (
+        learning.by_hand
+        and learning.columns & labels
+        and (learning.relevance or not learning.onto & labels)
     )
     if learning.supervised or from_labels:
         return Fault.SUPERVISED

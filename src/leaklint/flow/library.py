@@ -7,7 +7,9 @@ from leaklint.catalog import frames
 from leaklint.catalog.entry import Entry, Role
 from leaklint.flow import (
     columns,
+    cross_validation,
     estimators,
+    fitting,
     sampling,
     scoring,
     selection,
@@ -59,6 +61,14 @@ def call_library(m: Machine, function: Library, call: Call) -> Value:
     return unknown_call(m, name, call, package)
 
 
+def only_reads(function: Library) -> bool:
+    """Whether the function is a plot, a metric, a statistic or a division."""
+    roles = ("metric", "statistic", "split", "cross_validate")
+    return function.name.partition(".")[0] in _PLOTTING or bool(
+        function.entry and function.entry.role in roles
+    )
+
+
 def unknown_call(m: Machine, name: str, call: Call, package: str = "") -> Value:
     """A call that the catalog lacks. It keeps the rows of its argument and makes no step."""
     for value in call.values:
@@ -78,6 +88,7 @@ def unknown_call(m: Machine, name: str, call: Call, package: str = "") -> Value:
     for part in parts:
         if part.shape is not Shape.SUMMARY or main.shape is Shape.SUMMARY:
             result.marks |= part.marks
+    result.is_encoded = True
     result.mask = main.mask if package in _ELEMENTWISE else None
     return result
 
@@ -104,7 +115,11 @@ def _table(m: Machine, entry: Entry, call: Call) -> Value:
     data = as_data(m, source)
     if data is None:
         is_names = isinstance(source, Scalar) or (isinstance(source, Seq) and source.items)
-        return source if source and is_names and entry.name in ("array", "Index") else _blank(m, entry, call)
+        return (
+            source
+            if source and is_names and entry.name in ("array", "Index")
+            else _blank(m, entry, call)
+        )
     table = data.like()
     table.mask = data.mask
     if entry.name == "DataFrame" and data.shape is Shape.COLUMN:
@@ -221,7 +236,7 @@ _ROLES: dict[Role, Callable[[Machine, Entry, Call], Value]] = {
     "loss": estimators.construct,
     "split": splitting.split,
     "split_parts": splitting.split_function,
-    "cross_validate": estimators.cross_validate,
+    "cross_validate": cross_validation.cross_validate,
     "sample": lambda m, entry, call: sampling.run_sampler(m, Op.UNDERSAMPLE, entry.name, call),
     "resample": sampling.resample,
     "shuffle": sampling.resample,
@@ -239,7 +254,7 @@ _ROLES: dict[Role, Callable[[Machine, Entry, Call], Value]] = {
     "augment": sampling.augment,
     "statistic": statistics.statistic,
     "rescale": statistics.rescale,
-    "train": estimators.train,
+    "train": fitting.train,
     "metric": _metric,
     "choose": _choose,
     "load": _load,

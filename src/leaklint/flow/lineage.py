@@ -31,7 +31,9 @@ class Lineage:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.trials = [
-            Trial(fit, prediction) for prediction in graph.predictions for fit in _last_fits(prediction)
+            Trial(fit, prediction)
+            for prediction in graph.predictions
+            for fit in _last_fits(prediction)
         ]
         self._sides: dict[Rows, list[tuple[Division, Hashable]]] = defaultdict(list)
         self._parts = 0
@@ -101,7 +103,8 @@ class Lineage:
     def uses(self) -> dict[Division, list[Fit | Prediction]]:
         """The fits and predictions on the parts of each division."""
         found: dict[Division, list[Fit | Prediction]] = defaultdict(list)
-        for use in (*dict.fromkeys(self.graph.fits), *self.graph.predictions):
+        uses: list[Fit | Prediction] = [*dict.fromkeys(self.graph.fits), *self.graph.predictions]
+        for use in uses:
             for division in self.sides_of(use.rows):
                 found[division].append(use)
         return found
@@ -159,7 +162,8 @@ def _is_by_value(node: Rows) -> bool:
 def _cut(a: Path, b: Path) -> tuple[Rows, Rows] | None:
     """The two nodes at which the paths go separate ways."""
     indexed = [
-        next(_unknown_indexes(overlap.own_nodes(one, other)), None) for one, other in ((a, b), (b, a))
+        next(_unknown_indexes(overlap.own_nodes(one, other)), None)
+        for one, other in ((a, b), (b, a))
     ]
     by_index = (indexed[0], indexed[1]) if indexed[0] and indexed[1] else None
     return overlap.contradiction(a, b) or overlap.rivals(a, b) or by_index

@@ -28,7 +28,11 @@ def _returned(cell: cst.FunctionDef) -> list[str]:
     last = last.body[-1] if isinstance(last, cst.SimpleStatementLine) else last
     if not isinstance(last, cst.Return):
         return []
-    values = [e.value for e in last.value.elements] if isinstance(last.value, cst.Tuple) else [last.value]
+    values = (
+        [e.value for e in last.value.elements]
+        if isinstance(last.value, cst.Tuple)
+        else [last.value]
+    )
     return [value.value for value in values if isinstance(value, cst.Name)]
 
 

@@ -80,7 +80,7 @@ def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
     result = beside(m, parts)
     assert result
     if sign == "-" and len(parts) == 2:
-        result.marks |= scoring.by_hand(m, *parts, is_accuracy=False)
+        result.marks |= scoring.by_hand(m, parts[0], parts[1], is_accuracy=False)
     if result.shape is Shape.SUMMARY or not result.rows.loaded:
         result.identity = (sign, left.key, right.key)
     return result
@@ -143,7 +143,9 @@ def negate(m: Machine, value: Value) -> Value:
     if isinstance(value, Data):
         result = value.like()
         flags = tuple(mark for mark in marks_of(value, Learning) if mark.detector)
-        mask = value.mask or Mask(Fact(value.columns) if value.rows.loaded else known, learned=flags)
+        mask = value.mask or Mask(
+            Fact(value.columns) if value.rows.loaded else known, learned=flags
+        )
         result.mask = mask._replace(fact=mask.fact.negated())
         return result
     return condition(known.negated())
@@ -184,9 +186,15 @@ def compare(m: Machine, sign: str, left: Value, right: Value) -> Value:
         if right is NONE:
             return condition(Fact(left.key, None, False))
         is_equality = sign in ("==", "is")
-        return condition(Fact(left.key, right.key) if is_equality else Fact((sign, left.key, right.key)))
+        return condition(
+            Fact(left.key, right.key) if is_equality else Fact((sign, left.key, right.key))
+        )
     if sign == "in":
-        return member(m, left, right) if isinstance(left, Data) and left.shape is not Shape.SUMMARY else Scalar()
+        return (
+            member(m, left, right)
+            if isinstance(left, Data) and left.shape is not Shape.SUMMARY
+            else Scalar()
+        )
     if not isinstance(left, Data):
         flipped = {"<": ">", "<=": ">=", "==": "=="}[sign]
         return compare(m, flipped, right, left)
@@ -207,8 +215,14 @@ def _known(sign: str, left: Value, right: Value) -> bool | None:
             return any(value.key == left.key for value in right.values)
     if sign in ("is", "==") and isinstance(right, Const) and not isinstance(left, Either):
         is_table = isinstance(left, Data) and left.rows.loaded and left.shape is Shape.TABLE
-        if isinstance(left, _OBJECTS) or (sign == "is" and (is_table or isinstance(left, Seq | Dict))):
-            return False if not isinstance(left, Data) or not left.rows.parents or right is NONE else None
+        if isinstance(left, _OBJECTS) or (
+            sign == "is" and (is_table or isinstance(left, Seq | Dict))
+        ):
+            return (
+                False
+                if not isinstance(left, Data) or not left.rows.parents or right is NONE
+                else None
+            )
     return None
 
 
@@ -228,14 +242,20 @@ def _on_data(m: Machine, sign: str, left: Data, right: Value) -> Data:
     if left.mask and left.mask.op is Op.DRAW:
         result.mask = left.mask._replace(fact=Fact((left.mask.fact, right.key)))
     elif sign == "==":
-        by_value = other is None or other.shape in (Shape.ROW, Shape.SUMMARY) or not other.rows.loaded
+        by_value = (
+            other is None or other.shape in (Shape.ROW, Shape.SUMMARY) or not other.rows.loaded
+        )
         result.mask = Mask(Fact(subject, right.key), by_value=by_value, learned=learned)
         if other:
             result.marks |= scoring.by_hand(m, left, other, is_accuracy=True)
     else:
         is_flag = isinstance(right, Const) and right.value in (0, 0.5, 1)
         result.mask = Mask(Fact((sign, subject, right.key)), by_value=is_flag, learned=learned)
-    in_turns = other.shape is Shape.ROW if other else isinstance(right, Scalar) and (right.counts or right.is_element)
+    in_turns = (
+        other.shape is Shape.ROW
+        if other
+        else isinstance(right, Scalar) and (right.counts or right.is_element)
+    )
     result.mask = result.mask._replace(varies=in_turns or (bool(m.loops) and sign == "=="))
     return result
 
@@ -252,7 +272,9 @@ def _limits(test: Data, stored: frozenset[Tagged], is_equality: bool) -> tuple[L
             is_limit = column in test.columns and (mark.detector or not is_equality)
         else:
             is_whole = any(name.startswith("@") for name in mark.onto) and not mark.computed
-            is_limit = mark.detector or (not is_equality and (is_whole or bool(mark.onto & test.columns)))
+            is_limit = mark.detector or (
+                not is_equality and (is_whole or bool(mark.onto & test.columns))
+            )
         if is_limit:
             limits.add(mark)
     return tuple(sorted(limits, key=lambda mark: mark.site.serial))
@@ -261,7 +283,10 @@ def _limits(test: Data, stored: frozenset[Tagged], is_equality: bool) -> tuple[L
 def member(m: Machine, data: Data, among: Value | None) -> Data:
     """`data.isin(among)`."""
     other = as_data(m, among)
-    if other and (other.shape is Shape.SUMMARY or (other.summary and not other.rows.ancestry & (m.graph.parts | m.graph.resampled))):
+    if other and (
+        other.shape is Shape.SUMMARY
+        or (other.summary and not other.rows.ancestry & (m.graph.parts | m.graph.resampled))
+    ):
         result = _on_data(m, "in", data, other)
     else:
         result = data.like(shape=Shape.COLUMN if data.shape is Shape.INDEX else None)

@@ -54,7 +54,9 @@ def note_samplers(m: Machine, pipeline: Estimator) -> None:
             _place(m, step.site, step.value, pipeline)
 
 
-def _place(m: Machine, site: Site, value: Value, pipeline: Estimator, candidate: bool = False) -> None:
+def _place(
+    m: Machine, site: Site, value: Value, pipeline: Estimator, candidate: bool = False
+) -> None:
     for option in options(value):
         if isinstance(option, Estimator) and option.entry.role == "sampler" and not m.in_doubt:
             m.graph.placements.append(Placement(site, option, pipeline, candidate))

@@ -14,7 +14,14 @@ _SCORERS: dict[str, tuple[str, ...]] = {"accuracy": ("accuracy",), "roc_auc": ("
 
 def predict(m: Machine, model: Estimator, data: Data, monitors: bool = False) -> Data:
     prediction = Prediction(
-        m.site(), model, model.fits, data.rows, data.name, data.columns, data.marks, monitors=monitors
+        m.site(),
+        model,
+        model.fits,
+        data.rows,
+        data.name,
+        data.columns,
+        data.marks,
+        monitors=monitors,
     )
     m.graph.predictions.append(prediction)
     m.graph.activity += 1

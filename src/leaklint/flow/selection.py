@@ -14,7 +14,6 @@ from leaklint.flow.values import (
     Function,
     Mask,
     Scalar,
-    Seq,
     Shape,
     Slice,
     Value,
@@ -120,7 +119,10 @@ def mask_of(index: Data) -> Mask | None:
 
 def _by_unknown(m: Machine, data: Data, key: Value) -> Data:
     step = m.step(Op.UNKNOWN, "", data)
-    step.columns, step.varies = BY_INDEX, getattr(key, "shape", None) is Shape.ROW or getattr(key, "is_element", False)
+    step.columns, step.varies = (
+        BY_INDEX,
+        getattr(key, "shape", None) is Shape.ROW or getattr(key, "is_element", False),
+    )
     return m.after(step, data, Fact(("index", key.key)))
 
 
@@ -192,8 +194,14 @@ def project(m: Machine, picked: Rows, target: Rows, base: Rows | None, once: boo
             return m.graph.union(parents)
         if isinstance(node.cause, Step) and node.cause.op is Op.DEDUPE and base is None:
             return parents[0]  # a list of distinct IDs picks every row that has one of them
-        if once and isinstance(node.cause, Step) and (node.cause.replace or node.cause.op is Op.COPY):
-            return m.graph.derive(parents[0], m.step(Op.SELECT, "a filter", Data(target, NO_COLUMNS)), node.fact)
+        if (
+            once
+            and isinstance(node.cause, Step)
+            and (node.cause.replace or node.cause.op is Op.COPY)
+        ):
+            return m.graph.derive(
+                parents[0], m.step(Op.SELECT, "a filter", Data(target, NO_COLUMNS)), node.fact
+            )
         return m.graph.derive(parents[0], node.cause, node.fact)
 
     return replay(picked)
@@ -264,7 +272,11 @@ def store(m: Machine, data: Data, key: Value, value: Value, accessor: bool = Fal
         rows, column = key, None
     if _is_all(rows):
         rows = None
-    if _is_counter(rows) and isinstance(value, Data) and any(_is_one_group(s.rows) for s in value.summary):
+    if (
+        _is_counter(rows)
+        and isinstance(value, Data)
+        and any(_is_one_group(s.rows) for s in value.summary)
+    ):
         value = Scalar()  # one row's feature, computed from that row's own records
     result = columns.written(m, data, column, value, partly=rows is not None or column is None)
     index = as_data(m, rows) if isinstance(rows, Data) else None

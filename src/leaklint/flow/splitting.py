@@ -34,6 +34,14 @@ def part(m: Machine, data: Data, division: Division, side: int) -> Data:
     return data.like(m.graph.part(data.rows, division, side))
 
 
+def is_plain(labels: Data) -> bool:
+    return (
+        len(labels.columns) == 1
+        and not min(labels.columns).startswith("?")
+        and not labels.is_encoded
+    )
+
+
 def _seed(m: Machine, division: Division, data: Data, settings: dict[str, Value]) -> None:
     """Give divisions that must come out the same one identity."""
     seed = settings.get("random_state") or settings.get("seed")
@@ -69,6 +77,7 @@ def split(m: Machine, entry: Entry, call: Call) -> Value:
         division.labels = strata.columns
     if len(arrays) > 1:
         division.labels |= arrays[1].columns
+        division.has_plain_labels = is_plain(arrays[1])
     _seed(m, division, arrays[0], call.kwargs)
     if call.open:
         division.seed = UNKNOWN_SEED
@@ -116,7 +125,7 @@ def make_folds(m: Machine, splitter: Estimator, call: Call) -> Folds:
     data = as_table(m, call.get(0, "X"))
     template = folds_template(m, splitter.name, data, splitter)
     if labels := as_data(m, call.get(1, "y")):
-        template.labels = labels.columns
+        template.labels, template.has_plain_labels = labels.columns, is_plain(labels)
     groups = call.get(2, "groups")
     note_groups(m, template, groups, call.open)
     return Folds(template, data)
@@ -127,7 +136,9 @@ def note_groups(m: Machine, division: Division, groups: Value | None, may_have: 
     division.groups = data.rows if data else None
     if data and division.splitter and division.splitter.has("groups"):
         division.group_columns = data.columns
-    is_sure = isinstance(groups, Data | Seq) and (data is None or data.rows.loaded or not m.guessing)
+    is_sure = isinstance(groups, Data | Seq) and (
+        data is None or data.rows.loaded or not m.guessing
+    )
     if is_sure or not (is_given(groups) or may_have):
         m.graph.group_uses.append(GroupUse(m.site(), division.splitter, is_sure))
 

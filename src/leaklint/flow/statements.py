@@ -13,7 +13,18 @@ from leaklint.flow.graph import Division
 from leaklint.flow.heap import Changes
 from leaklint.flow.machine import Call, Machine
 from leaklint.flow.site import Fact, Guard
-from leaklint.flow.values import NONE, Class, Const, Data, Function, Scalar, Scope, Seq, Shape, Value
+from leaklint.flow.values import (
+    NONE,
+    Class,
+    Const,
+    Data,
+    Function,
+    Scalar,
+    Scope,
+    Seq,
+    Shape,
+    Value,
+)
 
 MAX_GUARD = 40
 
@@ -69,7 +80,9 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
     elif isinstance(target, cst.Tuple | cst.List):
         elements = target.elements
         star = next((n for n, e in enumerate(elements) if isinstance(e, cst.StarredElement)), None)
-        for element, part in zip(elements, iteration.unpack(m, value, len(elements), star), strict=True):
+        for element, part in zip(
+            elements, iteration.unpack(m, value, len(elements), star), strict=True
+        ):
             assign(m, element.value, part)
     elif isinstance(target, cst.Attribute):
         owner = evaluate(m, target.value)
@@ -90,7 +103,11 @@ def _augmented(m: Machine, node: cst.AugAssign) -> None:
     result = operators.binary(m, sign, current, value)
     if isinstance(current, Const) and isinstance(result, Const) and m.loops:
         result = iteration.counter() if isinstance(result.value, int) else Scalar()
-    if isinstance(current, Data) and isinstance(result, Data) and current.shape is result.shape is Shape.TABLE:
+    if (
+        isinstance(current, Data)
+        and isinstance(result, Data)
+        and current.shape is result.shape is Shape.TABLE
+    ):
         if isinstance(node.target, cst.Name) and current.rows is result.rows:
             m.replace(current, result)  # arrays change in place, so their aliases do too
             return
@@ -99,7 +116,9 @@ def _augmented(m: Machine, node: cst.AugAssign) -> None:
 
 def _delete(m: Machine, node: cst.Del) -> None:
     target = node.target
-    targets = [e.value for e in target.elements] if isinstance(target, cst.Tuple | cst.List) else [target]
+    targets = (
+        [e.value for e in target.elements] if isinstance(target, cst.Tuple | cst.List) else [target]
+    )
     for each in targets:
         if isinstance(each, cst.Name):
             m.bind(each.value, None)
@@ -123,7 +142,9 @@ def _import_from(m: Machine, node: cst.ImportFrom) -> None:
         imports.import_star(m, source)
         return
     for alias in node.names:
-        m.bind(alias.evaluated_alias or alias.evaluated_name, m.attribute(source, alias.evaluated_name))
+        m.bind(
+            alias.evaluated_alias or alias.evaluated_name, m.attribute(source, alias.evaluated_name)
+        )
 
 
 def _global(m: Machine, node: cst.Global | cst.Nonlocal) -> None:

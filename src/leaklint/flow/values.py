@@ -117,6 +117,7 @@ class Data(Mutable):
         "columns",
         "identity",
         "is_blank",
+        "is_encoded",
         "is_list",
         "is_transposed",
         "labels",
@@ -147,6 +148,8 @@ class Data(Mutable):
         self.summary: tuple[Learning, ...] = ()
         """The statistics that a summary is made of."""
         self.mask: Mask | None = None
+        self.is_encoded = False
+        """It went through an unknown call or a one-hot encoding, so it may have a new shape."""
         self.is_list = False
         """It is a Python list, so `+` stacks rows."""
         self.is_transposed = False
@@ -176,7 +179,7 @@ class Data(Mutable):
         """A new value with the same content, perhaps on other rows."""
         data = Data(rows or self.rows, self.columns, shape or self.shape, self.marks, self.name)
         data.summary, data.labels, data.base = self.summary, self.labels, self.base
-        data.is_transposed = self.is_transposed
+        data.is_transposed, data.is_encoded = self.is_transposed, self.is_encoded
         return data
 
 
@@ -236,7 +239,18 @@ class Dict(Mutable):
 class Estimator(Mutable):
     """A library object: a model, transformer, sampler, splitter, search or pipeline."""
 
-    __slots__ = ("arguments", "entry", "fits", "learned", "open", "picked", "site", "stateful", "steps")
+    __slots__ = (
+        "arguments",
+        "best",
+        "entry",
+        "fits",
+        "learned",
+        "open",
+        "picked",
+        "site",
+        "stateful",
+        "steps",
+    )
 
     def __init__(self, entry: Entry, site: Site, arguments: dict[str, Value]) -> None:
         self.entry = entry
@@ -249,6 +263,7 @@ class Estimator(Mutable):
         self.fits: tuple[Fit, ...] = ()
         self.learned: frozenset[Tagged] = NO_MARKS
         self.steps: Value | None = None
+        self.best: Estimator | None = None
         self.picked: Data | None = None
         """A sampler's `sample_indices_`, or the rows on which a detector was fitted."""
 

@@ -31,11 +31,18 @@ class Plugin:
             # flake8 has no levels, so a note would fail the run: it must be selected there.
             notes = {code for code, rule in RULES.items() if rule.severity == "note"}
             selected = {code for code in notes if code.startswith(self._selected)}
-            codes = (settings.codes - notes) | (selected & settings.codes) | (notes & {*self._selected})
+            codes = (
+                (settings.codes - notes) | (selected & settings.codes) | (notes & {*self._selected})
+            )
             settings = settings._replace(codes=codes, obeys_noqa=self._obeys_noqa)
             findings = check_content(self._filename, self._source, settings)
         except SettingsError as error:
             yield 1, 0, f"LK001 {error}", type(self)
             return
         for finding in findings:
-            yield finding.span.line, finding.span.column - 1, f"{finding.code} {finding.message}", type(self)
+            yield (
+                finding.span.line,
+                finding.span.column - 1,
+                f"{finding.code} {finding.message}",
+                type(self),
+            )

@@ -69,7 +69,11 @@ def _failed_line(text: str, error: BaseException | None) -> int | None:
     """The line of the cell at which it stopped."""
     if error is None:
         return None
-    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_name == "<module>"]
+    lines = [
+        line
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_name == "<module>"
+    ]
     blank = text[: len(text) - len(text.lstrip())].count("\n")  # IPython drops these
     return lines[0] + blank if lines else 1
 

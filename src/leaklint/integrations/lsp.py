@@ -15,6 +15,8 @@ def main(stdio: bool) -> None:
     try:
         from leaklint.integrations.server import create_server
     except ModuleNotFoundError as error:
-        click.echo(f"leaklint-lsp needs {error.name}: install leaklint-ml with its `lsp` extra", err=True)
+        click.echo(
+            f"leaklint-lsp needs {error.name}: install leaklint-ml with its `lsp` extra", err=True
+        )
         sys.exit(2)
     create_server().start_io()

@@ -43,8 +43,10 @@ class Server(LanguageServer):
     def __init__(self) -> None:
         cells = [types.NotebookCellLanguage("python")]
         selector = [types.NotebookDocumentFilterWithCells(cells=cells)]
-        super().__init__(  # type: ignore[no-untyped-call]
-            "leaklint", __version__, notebook_document_sync=types.NotebookDocumentSyncOptions(selector)
+        super().__init__(
+            "leaklint",
+            __version__,
+            notebook_document_sync=types.NotebookDocumentSyncOptions(selector),
         )
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._published: dict[str, dict[str, list[types.Diagnostic]]] = {}
@@ -58,7 +60,9 @@ class Server(LanguageServer):
     def schedule(self, uri: str) -> None:
         if timer := self._timers.pop(uri, None):
             timer.cancel()
-        self._timers[uri] = asyncio.get_running_loop().call_later(QUIET_SECONDS, self._diagnose, uri)
+        self._timers[uri] = asyncio.get_running_loop().call_later(
+            QUIET_SECONDS, self._diagnose, uri
+        )
 
     def refresh(self) -> None:
         """Check everything again: a saved file may be a module that the others import."""
@@ -78,7 +82,8 @@ class Server(LanguageServer):
             uris = {
                 number: cell.document
                 for number, cell in enumerate(notebook.cells, 1)
-                if cell.kind == types.NotebookCellKind.Code and cell.document in self.workspace.text_documents
+                if cell.kind == types.NotebookCellKind.Code
+                and cell.document in self.workspace.text_documents
             }
         path = to_fs_path(uri) or str(Path(self.workspace.root_path or ".", "untitled"))
         cells = (read.cell(n, self.workspace.get_text_document(u).source) for n, u in uris.items())
@@ -90,11 +95,15 @@ class Server(LanguageServer):
             if is_excluded(buffer.document.path, configuration):
                 return []
             settings = configuration.for_file(buffer.document.path)
-            return check_document(buffer.document, settings._replace(codes=settings.codes | {"LK001"}), with_fixes)
+            return check_document(
+                buffer.document, settings._replace(codes=settings.codes | {"LK001"}), with_fixes
+            )
         except SettingsError as error:
             if str(error) != self._complaint:
                 self._complaint = str(error)
-                self.window_show_message(types.ShowMessageParams(types.MessageType.Error, f"leaklint: {error}"))
+                self.window_show_message(
+                    types.ShowMessageParams(types.MessageType.Error, f"leaklint: {error}")
+                )
             return []
 
     def _diagnose(self, uri: str) -> None:
@@ -106,7 +115,9 @@ class Server(LanguageServer):
         diagnostics: dict[str, list[types.Diagnostic]] = {cell: [] for cell in buffer.uris.values()}
         for finding in findings:
             if not finding.code.startswith("LK0"):
-                diagnostics[buffer.uris[finding.span.cell]].append(self._diagnostic(buffer, finding))
+                diagnostics[buffer.uris[finding.span.cell]].append(
+                    self._diagnostic(buffer, finding)
+                )
         self._publish(uri, diagnostics)
 
     def _publish(self, owner: str, diagnostics: dict[str, list[types.Diagnostic]]) -> None:
@@ -139,7 +150,9 @@ class Server(LanguageServer):
             code=finding.code,
             source="leaklint",
             related_information=[
-                types.DiagnosticRelatedInformation(self._location(buffer, label.span, label.lines), label.text)
+                types.DiagnosticRelatedInformation(
+                    self._location(buffer, label.span, label.lines), label.text
+                )
                 for label in finding.trace
             ],
         )
@@ -158,18 +171,24 @@ class Server(LanguageServer):
         actions = []
         for finding in filter(is_asked, self._check(buffer, with_fixes=True)):
             if fix := finding.fix:
-                title = f"Fix {finding.code}: {fix.message}" + ("" if fix.safe else " (changes scores)")
+                title = f"Fix {finding.code}: {fix.message}" + (
+                    "" if fix.safe else " (changes scores)"
+                )
                 actions.append(self._action(buffer, finding, title, fix.edits))
             title = f"Silence {finding.code} with `# noqa`"
             actions.append(self._action(buffer, finding, title, [suppression(finding)]))
         return actions
 
-    def _action(self, buffer: Buffer, finding: Finding, title: str, edits: Iterable[Edit]) -> types.CodeAction:
+    def _action(
+        self, buffer: Buffer, finding: Finding, title: str, edits: Iterable[Edit]
+    ) -> types.CodeAction:
         changes: dict[str, list[types.TextEdit]] = defaultdict(list)
         for edit in edits:
             place = self._location(buffer, edit.span)
             line_end = Text(self.workspace.get_text_document(place.uri).source).line_end
-            changes[place.uri].append(types.TextEdit(place.range, edit.content.replace("\n", line_end)))
+            changes[place.uri].append(
+                types.TextEdit(place.range, edit.content.replace("\n", line_end))
+            )
         return types.CodeAction(
             title,
             kind=types.CodeActionKind.QuickFix,
@@ -190,13 +209,20 @@ def create_server() -> Server:
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
-    def script_changed(params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams) -> None:
-        if not read.is_notebook(params.text_document.uri) or server.owner(params.text_document.uri) != params.text_document.uri:
+    def script_changed(
+        params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams,
+    ) -> None:
+        if (
+            not read.is_notebook(params.text_document.uri)
+            or server.owner(params.text_document.uri) != params.text_document.uri
+        ):
             server.schedule(server.owner(params.text_document.uri))
 
     @server.feature(types.NOTEBOOK_DOCUMENT_DID_OPEN)
     @server.feature(types.NOTEBOOK_DOCUMENT_DID_CHANGE)
-    def notebook_changed(params: types.DidOpenNotebookDocumentParams | types.DidChangeNotebookDocumentParams) -> None:
+    def notebook_changed(
+        params: types.DidOpenNotebookDocumentParams | types.DidChangeNotebookDocumentParams,
+    ) -> None:
         server.schedule(params.notebook_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
@@ -211,7 +237,9 @@ def create_server() -> Server:
     def notebook_closed(params: types.DidCloseNotebookDocumentParams) -> None:
         server.close(params.notebook_document.uri)
 
-    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
+    @server.feature(
+        types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix])
+    )
     def actions(params: types.CodeActionParams) -> list[types.CodeAction]:
         return server.actions(params)
 

@@ -28,7 +28,9 @@ def show(finding: Finding, colour: bool) -> str:
     labels = [finding.primary, *finding.trace]
     margin = " " * len(str(max(label.span.end_line for label in labels)))
     bar = paint(f" {margin} |")
-    lines = [f"{paint(location(finding.span), None)}: {paint(finding.code, shade)} {headline(finding)}"]
+    lines = [
+        f"{paint(location(finding.span), None)}: {paint(finding.code, shade)} {headline(finding)}"
+    ]
     for label in labels:
         if not label.lines:
             continue
@@ -38,10 +40,19 @@ def show(finding: Finding, colour: bool) -> str:
             lines.append(f"{paint(f' {number:>{len(margin)}} |')} {source}".rstrip())
             if width:
                 mark = ("^" if is_primary else "-") * width
-                text = f"{mark} {printable(label.text)}" if number == str(label.span.end_line) else mark
-                lines.append(f"{bar} {' ' * indent}{paint(text.rstrip(), shade if is_primary else 'blue')}")
+                text = (
+                    f"{mark} {printable(label.text)}"
+                    if number == str(label.span.end_line)
+                    else mark
+                )
+                lines.append(
+                    f"{bar} {' ' * indent}{paint(text.rstrip(), shade if is_primary else 'blue')}"
+                )
         lines.append(bar)
-    fix = finding.fix and f"{finding.fix.message} (`--fix{'' if finding.fix.safe else ' --unsafe-fixes'}`)"
+    fix = (
+        finding.fix
+        and f"{finding.fix.message} (`--fix{'' if finding.fix.safe else ' --unsafe-fixes'}`)"
+    )
     for title, text in (("why", finding.note), ("help", finding.help), ("fix", fix or "")):
         if text:
             lines.append(f" {margin} {paint('=')} {paint(title, None)}: {printable(text)}")
@@ -58,7 +69,9 @@ def _rows(label: Label) -> Iterator[tuple[str, str, int, int]]:
             continue
         start = span.column - 1 if index == 0 else len(line) - len(line.lstrip())
         end = span.end_column - 1 if index == last else len(line)
-        before, marked, after = (_shown(part) for part in (line[:start], line[start:end], line[end:]))
+        before, marked, after = (
+            _shown(part) for part in (line[:start], line[start:end], line[end:])
+        )
         if len(before + marked + after) > MAX_WIDTH:
             before = before if len(before) < 50 else "..." + before[-40:]
             marked = _clipped(marked, MAX_WIDTH - len(before))

@@ -32,5 +32,7 @@ def render(run: Run) -> Iterator[str]:
         lines = [f"{finding.code} {description(finding)}"]
         lines += [f"{location(label.span)}: {label.text}" for label in finding.trace]
         lines += [f"help: {finding.help}"] if finding.help else []
-        listed = ",".join(f"{key}={_escaped(str(value), ':,')}" for key, value in properties.items())
+        listed = ",".join(
+            f"{key}={_escaped(str(value), ':,')}" for key, value in properties.items()
+        )
         yield f"::{_LEVELS[finding.severity]} {listed}::{_escaped(chr(10).join(lines))}\n"

@@ -24,7 +24,10 @@ def render(run: Run) -> Iterator[str]:
                 "check_name": finding.code,
                 "fingerprint": hashlib.sha256(ascii((key, repeats[key])).encode()).hexdigest()[:32],
                 "severity": _SEVERITIES[finding.severity],
-                "location": {"path": span.path, "lines": {"begin": span.line, "end": span.end_line}},
+                "location": {
+                    "path": span.path,
+                    "lines": {"begin": span.line, "end": span.end_line},
+                },
             }
         )
     yield json.dumps(entries, indent=2) + "\n"

@@ -33,7 +33,11 @@ def _finding(finding: Finding) -> dict[str, object]:
         "note": finding.note,
         "help": finding.help,
         "trace": [
-            {"message": label.text, "filename": os.path.abspath(label.span.path), **_place(label.span)}
+            {
+                "message": label.text,
+                "filename": os.path.abspath(label.span.path),
+                **_place(label.span),
+            }
             for label in (finding.primary, *finding.trace)
             if label.text
         ],

@@ -16,7 +16,9 @@ def render(run: Run) -> Iterator[str]:
         yield f"\n### {finding.code} ({finding.severity}) at {_code(location(finding.span))}\n\n"
         yield _prose(finding.message) + "\n"
         if finding.primary.lines:
-            yield "\n" + _block("python", [printable(line.expandtabs(4)) for line in finding.primary.lines])
+            yield "\n" + _block(
+                "python", [printable(line.expandtabs(4)) for line in finding.primary.lines]
+            )
         if finding.severity == "error" and finding.trace:
             yield "\n" + _block("mermaid", list(_diagram(finding)))
         items = [f"{_code(location(label.span))}: {_prose(label.text)}" for label in finding.trace]

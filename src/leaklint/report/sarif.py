@@ -24,7 +24,9 @@ def render(run: Run) -> Iterator[str]:
     log = {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}],
+        "runs": [
+            {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+        ],
     }
     yield json.dumps(log, indent=2) + "\n"
 
@@ -56,7 +58,9 @@ def _region(*bounds: int) -> Json:
 
 def _location(label: Label, locator: Locator) -> Json:
     span = locator.span(label.span)
-    location: Json = {"physicalLocation": {"artifactLocation": _artifact(span.path), "region": _region(*span[2:])}}
+    location: Json = {
+        "physicalLocation": {"artifactLocation": _artifact(span.path), "region": _region(*span[2:])}
+    }
     if label.text:
         location["message"] = _message(with_cell(label.text, label.span))
     return location
@@ -71,7 +75,9 @@ def _result(finding: Finding, rule: int, locator: Locator) -> Json:
         "locations": [_location(finding.primary, locator)],
     }
     if finding.trace:
-        stops = [{"location": _location(label, locator)} for label in (finding.primary, *finding.trace)]
+        stops = [
+            {"location": _location(label, locator)} for label in (finding.primary, *finding.trace)
+        ]
         result["codeFlows"] = [{"threadFlows": [{"locations": stops}]}]
     if finding.fix:
         result["fixes"] = [_fix(finding, finding.fix, locator)]

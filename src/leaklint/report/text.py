@@ -37,5 +37,6 @@ def summary(run: Run) -> str:
     if safe[True]:
         text += f" {safe[True]:,} can be fixed with `--fix`."
     if safe[False]:
-        text += f" {safe[False]:,}{' more' * bool(safe[True])} can be fixed with `--fix --unsafe-fixes`."
+        more = " more" if safe[True] else ""
+        text += f" {safe[False]:,}{more} can be fixed with `--fix --unsafe-fixes`."
     return text

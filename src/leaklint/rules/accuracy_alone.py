@@ -46,16 +46,20 @@ def check(flow: Flow) -> Iterator[Report]:
         if not prediction.scores or prediction.monitors or aware.intersection(fit.models):
             continue
         # Resampled rows are balanced, and that they are scored is another rule's finding.
-        if prediction.rows.ancestry & flow.graph.resampled or not flow.lineage.held_out_by(prediction):
+        if prediction.rows.ancestry & flow.graph.resampled or not flow.lineage.held_out_by(
+            prediction
+        ):
             continue
         evidence = flow.imbalance(fit)
         if evidence and evidence not in reported:
             reported.add(evidence)
             yield Report(
                 prediction.scores[0].site,
-                f"accuracy is the only metric, though `{evidence}` shows that the classes are imbalanced",
+                f"accuracy is the only metric, though `{evidence}` shows that the classes are "
+                "imbalanced",
                 "scored by accuracy here",
                 [(fit.site, "the model is fitted here")],
                 "always predicting the common class would score about as well",
-                "add a metric that sees the rare class: balanced accuracy, recall, F1 or average precision",
+                "add a metric that sees the rare class: balanced accuracy, recall, F1 or average "
+                "precision",
             )

@@ -36,7 +36,7 @@ from collections.abc import Iterator
 
 from leaklint.flow import overlap
 from leaklint.flow.answers import Flow
-from leaklint.flow.graph import Choice, Kind, Op, Prediction, Rows, Score, Step
+from leaklint.flow.graph import Choice, Kind, Prediction, Score
 from leaklint.flow.site import Site
 from leaklint.rules.common import Report, quoted
 
@@ -59,7 +59,7 @@ def check(flow: Flow) -> Iterator[Report]:
 def _choice(flow: Flow, choice: Choice, later: list[Score]) -> Iterator[Report]:
     tried = choice.scores[-1]
     prediction, is_curve = tried.prediction, "curve" in tried.traits
-    if is_curve and later and (sampler := _sampler(flow, prediction.rows)):
+    if is_curve and later and (sampler := flow.sampler_above(prediction.rows)):
         yield Report(
             choice.site,
             f"a threshold is chosen on rows that {quoted(sampler.name)} resampled",
@@ -69,17 +69,15 @@ def _choice(flow: Flow, choice: Choice, later: list[Score]) -> Iterator[Report]:
             "choose it on validation rows that were not resampled",
         )
         return
-    reported = [score for score in later if overlap.contains(score.prediction.rows, prediction.rows)]
+    reported = [
+        score for score in later if overlap.contains(score.prediction.rows, prediction.rows)
+    ]
     if choice.is_kept and prediction.fits and not prediction.model.stateful:
         reported.append(tried)
     if reported and _is_final(flow, prediction):
-        yield _report(choice.site, "a threshold" if is_curve else "a setting", prediction, reported[0].site)
-
-
-def _sampler(flow: Flow, rows: Rows) -> Step | None:
-    steps = (node.cause for node in flow.graph.among(rows.ancestry & flow.graph.resampled))
-    samplers = (s for s in steps if isinstance(s, Step) and s.op in (Op.OVERSAMPLE, Op.UNDERSAMPLE))
-    return next(samplers, None)
+        yield _report(
+            choice.site, "a threshold" if is_curve else "a setting", prediction, reported[0].site
+        )
 
 
 def _is_final(flow: Flow, prediction: Prediction) -> bool:
@@ -97,7 +95,8 @@ def _is_final(flow: Flow, prediction: Prediction) -> bool:
 def _report(site: Site, what: str, prediction: Prediction, reported: Site) -> Report:
     return Report(
         site,
-        f"{what} is chosen on {quoted(prediction.subject, 'the held-out part')}, whose score is then reported",
+        f"{what} is chosen on {quoted(prediction.subject, 'the held-out part')}, whose score is "
+        "then reported",
         "chosen here",
         [(reported, "scored here on the same rows")],
         "the luck of the choice is in the score, so it is a little too high",

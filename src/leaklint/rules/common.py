@@ -40,7 +40,9 @@ def division_stop(division: Division, first: bool = True) -> Stop:
 
 
 def use_stop(use: Fit | Prediction) -> Stop:
-    return use.site, "the model is fitted here" if isinstance(use, Fit) else "the model predicts here"
+    return use.site, "the model is fitted here" if isinstance(
+        use, Fit
+    ) else "the model predicts here"
 
 
 def changes(flow: Flow, effect: Effect) -> Iterator[Change]:
@@ -89,7 +91,9 @@ def move_into_training(leak: Leak) -> str:
     if leak.division.internal:
         return f"put {name} in a `Pipeline` with the model, and pass that to `{leak.division.name}`"
     if leak.division.kind is Kind.FOLDS:
-        return f"fit {name} inside the loop on each fold's training rows, and only transform the rest"
+        return (
+            f"fit {name} inside the loop on each fold's training rows, and only transform the rest"
+        )
     return f"split first, fit {name} on the training part, and only transform the held-out part"
 
 

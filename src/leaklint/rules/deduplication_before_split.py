@@ -45,6 +45,8 @@ def check(flow: Flow) -> Iterator[Report]:
             f"{common.divided(change.divisions[0])}",
             "repeated rows are dropped here",
             common.change_trace(flow, change),
-            "right for accidental copies; if repeats are real, the held-out mix differs from production",
-            "if the repeats are real observations, keep them and split by group (`GroupShuffleSplit`)",
+            "right for accidental copies; if repeats are real, the held-out mix differs from "
+            "production",
+            "if the repeats are real observations, keep them and split by group "
+            "(`GroupShuffleSplit`)",
         )

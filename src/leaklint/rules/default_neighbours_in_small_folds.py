@@ -57,5 +57,6 @@ def check(flow: Flow) -> Iterator[Report]:
                         "needs six rows of the rare class",
                         [(division.site, "a training fold made here may have fewer")],
                         "a fold with too few rows of the rare class raises an error or scores NaN",
-                        "set the neighbour count below the rare class's size in the smallest training fold",
+                        "set the neighbour count below the rare class's size in the smallest "
+                        "training fold",
                     )

@@ -30,7 +30,9 @@ from leaklint.rules.common import Report
 def check(flow: Flow) -> Iterator[Report]:
     uses = flow.graph.group_uses
     # A helper may pass groups to whichever splitter it gets, and only some splitters need them.
-    served = {use.site.place for use in uses if use.given and use.splitter and use.splitter.has("groups")}
+    served = {
+        use.site.place for use in uses if use.given and use.splitter and use.splitter.has("groups")
+    }
     for site, splitter, given in uses:
         if given == bool(splitter and splitter.has("groups")) or (given and site.place in served):
             continue

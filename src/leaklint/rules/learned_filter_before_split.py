@@ -37,7 +37,9 @@ def check(flow: Flow) -> Iterator[Report]:
         division = change.divisions[0]
         if division.kind is Kind.FOLDS and flow.lineage.outer_division(change.node, division):
             continue  # only the training part is filtered, and the final score is honest
-        limits = [(s.computed or s.site, "the rule is computed here") for s in change.step.learned[:1]]
+        limits = [
+            (s.computed or s.site, "the rule is computed here") for s in change.step.learned[:1]
+        ]
         yield Report(
             change.step.site,
             f"rows of {quoted(change.step.subject)} are dropped by a rule computed from the data, "

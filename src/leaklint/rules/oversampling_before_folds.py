@@ -48,10 +48,12 @@ def check(flow: Flow) -> Iterator[Report]:
             f"{quoted(change.step.name)} oversamples {quoted(change.step.subject)} "
             "before it is cut into folds"
         )
-        note = "each fold is scored on copies or near copies of its training rows, so scores are too high"
+        note = "each fold is scored on near copies of its training rows, so scores are too high"
         if _groups_follow(flow, change):
             message += ", which changes their class prevalence"
-            note = "no copy crosses the group folds, but the held-out prevalence is not the real one"
+            note = (
+                "no copy crosses the group folds, but the held-out prevalence is not the real one"
+            )
         yield Report(
             change.step.site,
             message,
@@ -67,5 +69,4 @@ def _groups_follow(flow: Flow, change: Change) -> bool:
     folds = change.divisions[0]
     if not (folds.splitter and folds.splitter.has("groups") and folds.groups):
         return False
-    resamplings = flow.graph.among(folds.groups.ancestry & flow.graph.resampled)
-    return any(node.cause is change.step for node in resamplings)
+    return change.step in flow.resamplings(folds.groups)

@@ -41,10 +41,12 @@ def check(flow: Flow) -> Iterator[Report]:
         if change.divisions[0].kind is Kind.SPLIT:
             yield Report(
                 change.step.site,
-                f"{quoted(change.step.name)} oversamples {quoted(change.step.subject)} before it is split",
+                f"{quoted(change.step.name)} oversamples {quoted(change.step.subject)} before it "
+                "is split",
                 "rows are copied or synthesised here",
                 common.change_trace(flow, change),
-                "held-out rows are copies or near copies of training rows, so the score is too high",
+                "held-out rows are copies or near copies of training rows, so the score is too "
+                "high",
                 common.resample_training_only(change),
                 change,
             )

@@ -47,10 +47,14 @@ def check(flow: Flow) -> Iterator[Report]:
             if pooled and not (splitter.has("groups") or splitter.has("rebalanced")):
                 yield Report(
                     folds.site,
-                    f"predictions from `{splitter.name}` folds are pooled into one `{pooled[0].name}`",
+                    f"predictions from `{splitter.name}` folds are pooled into one "
+                    f"`{pooled[0].name}`",
                     "each training fold's class balance moves against its held-out label",
                     [(pooled[0].site, "pooled here")],
-                    "the pooled score is biased downward, most for small tables and strong regularisation",
-                    "use rebalancedcv's `RebalancedLeaveOneOut` or `RebalancedLeavePOut`; they need `y` as "
-                    "an array and p + 1 rows per class, and `RebalancedLeavePOut` fails in a search",
+                    "the pooled score is biased downward, most for small tables and strong "
+                    "regularisation",
+                    "use rebalancedcv's `RebalancedLeaveOneOut` or `RebalancedLeavePOut`; they "
+                    "need `y` as "
+                    "an array and p + 1 rows per class, and `RebalancedLeavePOut` fails in a "
+                    "search",
                 )

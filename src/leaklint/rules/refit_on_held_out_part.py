@@ -42,10 +42,13 @@ def check(flow: Flow) -> Iterator[Report]:
         split = [(leak.division.site, "held out here")] if leak.division.inputs else []
         yield Report(
             learning.site,
-            f"{held} is changed by its own statistic ({name})" if learning.by_hand else f"{name} is fitted on {held}",
+            f"{held} is changed by its own statistic ({name})"
+            if learning.by_hand
+            else f"{name} is fitted on {held}",
             "learns from the held-out part here",
             split + ([common.use_stop(leak.use)] if leak.use else []),
-            "the model is scored on features unlike its training features; for plain scaling the gap is small",
+            "the model is scored on features unlike its training features; for plain scaling the "
+            "gap is small",
             "compute the statistic on the training part, and apply that value here"
             if learning.by_hand
             else f"fit {name} on the training part only, and call `transform` here",

@@ -43,6 +43,7 @@ def check(flow: Flow) -> Iterator[Report]:
             "held-out rows are resampled here",
             [*held, common.use_stop(change.prediction)],
             "the score is measured at a class balance that the model will never meet",
-            f"score on {quoted(step.subject, 'the held-out part')} as it is; resample only the training part",
+            f"score on {quoted(step.subject, 'the held-out part')} as it is; resample only the "
+            "training part",
             change,
         )

@@ -39,9 +39,13 @@ def check(flow: Flow) -> Iterator[Report]:
             continue
         yield Report(
             placement.site,
-            f"`{sampler.name}` is a step of scikit-learn's `{pipeline.name}`, which cannot resample",
+            f"`{sampler.name}` is a step of scikit-learn's `{pipeline.name}`, which cannot "
+            "resample",
             "the sampler becomes a step here",
-            [(sampler.site, "the sampler"), (pipeline.site, "scikit-learn's, not imbalanced-learn's")],
+            [
+                (sampler.site, "the sampler"),
+                (pipeline.site, "scikit-learn's, not imbalanced-learn's"),
+            ],
             "that candidate scores NaN and is never chosen"
             if placement.is_candidate
             else "fitting raises an error or, if the sampler is the last step, resamples nothing",

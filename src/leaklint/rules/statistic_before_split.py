@@ -40,9 +40,11 @@ def check(flow: Flow) -> Iterator[Report]:
     for leak in common.leaks(flow, Fault.STATISTIC):
         yield Report(
             leak.learning.site,
-            f"the features take a statistic ({quoted(leak.learning.name)}) of {common.seen_rows(leak)}",
+            f"the features take a statistic ({quoted(leak.learning.name)}) of "
+            f"{common.seen_rows(leak)}",
             "a statistic of held-out rows is applied here",
             common.leak_trace(leak),
-            "the held-out rows shape their own features; one mean or median moves the score very little",
+            "the held-out rows shape their own features; one mean or median moves the score very "
+            "little",
             "compute the statistic on the training rows only, and apply that value to both parts",
         )

@@ -36,7 +36,9 @@ def check(flow: Flow) -> Iterator[Report]:
     for leak in common.leaks(flow, Fault.SUPERVISED):
         learning = leak.learning
         if learning.relevance:
-            message = f"columns are picked by what {quoted(learning.name)} learns from the labels of"
+            message = (
+                f"columns are picked by what {quoted(learning.name)} learns from the labels of"
+            )
         elif learning.by_hand:
             message = "a feature is computed from the labels of"
         else:

@@ -46,7 +46,7 @@ def check(flow: Flow) -> Iterator[Report]:
             if change.effect in (Effect.ADDS, Effect.REMOVES_BY_CLASS)
         }
     )
-    # Some people train on the second part of a split. Scoring the first one shows that they mean to.
+    # Some people train on the second part of a split. Scoring the first shows that they mean to.
     swapped = {
         (trial.fit, division)
         for trial in flow.lineage.trials
@@ -65,11 +65,16 @@ def check(flow: Flow) -> Iterator[Report]:
                 continue  # it tunes or blends other models' predictions
             if division.internal and fit is not last:
                 continue
-            if fit.rows.ancestry & prediction.rows.ancestry & resampled or (fit, division) in swapped:
+            if (
+                fit.rows.ancestry & prediction.rows.ancestry & resampled
+                or (fit, division) in swapped
+            ):
                 continue
             if fit is not last and _in_other_turn(flow, fit, division):
                 yield _carried(fit, Trial(fit, prediction), division)
-            elif fit.columns & prediction.columns and overlap.meet(fit.rows, prediction.rows, strict=True):
+            elif fit.columns & prediction.columns and overlap.meet(
+                fit.rows, prediction.rows, strict=True
+            ):
                 yield _included(fit, Trial(fit, prediction), division)
 
 
@@ -91,7 +96,8 @@ def _in_other_turn(flow: Flow, fit: Fit, folds: Division) -> bool:
 def _carried(fit: Fit, trial: Trial, folds: Division) -> Report:
     return Report(
         fit.site,
-        "the model keeps its weights from fold to fold, so it has trained on the rows it is scored on",
+        "the model keeps its weights from fold to fold, so it has trained on the rows it is "
+        "scored on",
         "training continues here in every fold",
         [
             (fit.model.site, "the model is built once, here"),
@@ -112,5 +118,6 @@ def _included(fit: Fit, trial: Trial, division: Division) -> Report:
         "fitted here",
         [(division.site, "rows are held out here"), (trial.prediction.site, "and scored here")],
         "the score is partly a training score, so it is too high",
-        f"fit on the training part of the split that gave {quoted(trial.prediction.subject, 'those rows')}",
+        "fit on the training part of the split that gave "
+        f"{quoted(trial.prediction.subject, 'those rows')}",
     )

@@ -43,7 +43,8 @@ def check(flow: Flow) -> Iterator[Report]:
             f"{quoted(leak.learning.name)} is fitted on {common.seen_rows(leak)}",
             "learns from held-out rows here",
             common.leak_trace(leak),
-            "the held-out rows shape their own features; for plain scaling the score moves very little",
+            "the held-out rows shape their own features; for plain scaling the score moves very "
+            "little",
             common.move_into_training(leak),
             leak,
         )

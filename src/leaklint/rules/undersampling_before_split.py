@@ -44,7 +44,8 @@ def check(flow: Flow) -> Iterator[Report]:
             f"{common.divided(change.divisions[0])}, which changes the held-out class prevalence",
             "rows are removed by class here",
             common.change_trace(flow, change),
-            "no copy crosses, but precision, F1 and accuracy are measured at an unreal class balance",
+            "no copy crosses, but precision, F1 and accuracy are measured at an unreal class "
+            "balance",
             common.resample_training_only(change),
             change,
         )

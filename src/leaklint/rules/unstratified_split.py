@@ -34,7 +34,7 @@ from leaklint.rules.common import Report, quoted
 
 def check(flow: Flow) -> Iterator[Report]:
     for division in flow.lineage.divisions:
-        # Rows that were resampled are balanced, and that they are divided is another rule's finding.
+        # Resampled rows are balanced, and that they are divided is another rule's finding.
         if division.stratified is not False or any(
             rows.ancestry & flow.graph.resampled for rows in division.inputs
         ):
@@ -51,6 +51,8 @@ def check(flow: Flow) -> Iterator[Report]:
             "ignores the label",
             [(fit.site, "the model is fitted here")],
             "the rare class's share of the held-out rows is left to chance, so the score is noisy",
-            "use `StratifiedKFold` or `StratifiedShuffleSplit`" if splitter else "pass the labels as `stratify=`",
+            "use `StratifiedKFold` or `StratifiedShuffleSplit`"
+            if splitter
+            else "pass the labels as `stratify=`",
             division,
         )

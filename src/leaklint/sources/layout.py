@@ -26,9 +26,15 @@ class Replacement(NamedTuple):
     content: str
 
 
+class OverlapError(Exception):
+    """Two replacements would change the same text."""
+
+
 def replaced(text: str, replacements: Iterable[Replacement]) -> str:
     parts, position = [], 0
-    for start, end, content in sorted(replacements):
+    for start, end, content in sorted(replacements, key=lambda each: each[:2]):
+        if start < position:
+            raise OverlapError
         parts += [text[position:start], content]
         position = end
     return "".join(parts) + text[position:]
@@ -91,10 +97,13 @@ class SavedFile(Text):
     def __init__(self, path: str, content: bytes) -> None:
         self._is_notebook = is_notebook(path)
         if self._is_notebook:
-            self.encoding = json.detect_encoding(content)
+            self.encoding: str = json.detect_encoding(content)
         else:
             self.encoding = tokenize.detect_encoding(io.BytesIO(content).readline)[0]
         super().__init__(content.decode(self.encoding, "surrogatepass"))
+
+    def encoded(self, text: str) -> bytes:
+        return text.encode(self.encoding, "surrogatepass")
 
     def place(self, cell: int | None, line: int, column: int) -> tuple[int, int]:
         """The physical line and column of a position in a cell."""
@@ -122,7 +131,9 @@ class SavedFile(Text):
     def _render(self, source: _Source, text: str) -> str:
         """The new source in the old one's form. Lines that did not change keep their spelling."""
         first, last = source.strings[0], source.strings[-1]
-        spelled = {string.content: self.text[string.start : string.end] for string in source.strings}
+        spelled = {
+            string.content: self.text[string.start : string.end] for string in source.strings
+        }
         is_ascii = self.text[source.start : source.end].isascii()
         is_list = first.start != source.start
         lines = re.findall(r"[^\n]*\n|[^\n]+", text) if is_list else [text]
@@ -136,7 +147,9 @@ class SavedFile(Text):
     @cached_property
     def _sources(self) -> list[_Source]:
         top = self._members(self._skip(0))
-        sheets = map(self._members, self._items(top["worksheets"])) if "worksheets" in top else [top]
+        sheets = (
+            map(self._members, self._items(top["worksheets"])) if "worksheets" in top else [top]
+        )
         sources = []
         for start in (start for sheet in sheets for start in self._items(sheet.get("cells"))):
             cell = self._members(start)
@@ -147,7 +160,11 @@ class SavedFile(Text):
                 _Source(
                     value,
                     _DECODER.raw_decode(self.text, value)[1],
-                    [Replacement(at, end, text) for at, text, end in decoded if isinstance(text, str)],
+                    [
+                        Replacement(at, end, text)
+                        for at, text, end in decoded
+                        if isinstance(text, str)
+                    ],
                 )
             )
         return sources

@@ -35,6 +35,10 @@ class Line(NamedTuple):
     is_magic: bool
 
 
+def comments_in(text: str) -> list[str]:
+    return [token.rstrip() for token in STRING_OR_COMMENT.findall(text) if token.startswith("#")]
+
+
 def logical_lines(text: str) -> Iterator[Line]:
     position, size = 0, len(text)
     while position < size:
@@ -77,7 +81,9 @@ def excess(text: str, line: Line) -> str | None:
         return None
     # A chain is the run of operators since the last comma, in each bracket that is still open.
     chains, total = [0], 0
-    for token in re.findall(r'[][(){},"+\-*/%@&|^~.<>=]|\b(?:not|and|or|if|for|await|lambda)\b', code):
+    for token in re.findall(
+        r'[][(){},"+\-*/%@&|^~.<>=]|\b(?:not|and|or|if|for|await|lambda)\b', code
+    ):
         if token in ")]}":
             total -= chains.pop() if len(chains) > 1 else 0
         elif token == ",":

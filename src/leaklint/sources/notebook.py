@@ -43,8 +43,10 @@ def _cause(error: json.JSONDecodeError) -> UnreadableError:
         return UnreadableError(read.LFS_MESSAGE)
     if conflict := read.merge_conflict(error.doc):
         return conflict
-    if error.msg.startswith("Unterminated") or not error.doc.rstrip().endswith("}") or (
-        error.pos >= len(error.doc.rstrip())
+    if (
+        error.msg.startswith("Unterminated")
+        or not error.doc.rstrip().endswith("}")
+        or (error.pos >= len(error.doc.rstrip()))
     ):
         what = "is cut off" if error.doc.lstrip().startswith("{") else "is not JSON"
     else:

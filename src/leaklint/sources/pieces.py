@@ -60,7 +60,9 @@ def respelled(piece: Piece) -> Piece:
     """The same Python without the valid spellings that LibCST rejects: tabs after spaces in an
     indent, `else(`, and a last line that ends in a backslash."""
     text, offsets = "", []
-    pattern = rf"{STRING}|#[^\n]*|(?P<indent>^[ \t]+)|(?P<keyword>\belse(?=\())|(?P<end>\\\s*\Z)|\w+|."
+    pattern = (
+        rf"{STRING}|#[^\n]*|(?P<indent>^[ \t]+)|(?P<keyword>\belse(?=\())|(?P<end>\\\s*\Z)|\w+|."
+    )
     for token in re.finditer(pattern, piece.text, re.DOTALL | re.MULTILINE):
         spelling = {"indent": token[0].expandtabs(8), "keyword": "else ", "end": ""}.get(
             token.lastgroup or "", token[0]
@@ -95,7 +97,9 @@ def _statements(text: str) -> Iterator[list[Line]]:
         if branches > MAX_CHAIN:
             raise LimitError(f"a statement is over the limit of {MAX_CHAIN} `elif`s", line.start)
         if len(indents) > MAX_NESTING:
-            raise LimitError(f"blocks are nested deeper than the limit of {MAX_NESTING}", line.start)
+            raise LimitError(
+                f"blocks are nested deeper than the limit of {MAX_NESTING}", line.start
+            )
         if limit := excess(text, line):
             raise LimitError(limit, line.start)
     if group:

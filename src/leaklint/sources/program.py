@@ -14,6 +14,8 @@ from leaklint.sources import exports, read
 from leaklint.sources.document import Cell, Document, UnreadableError
 from leaklint.sources.pieces import IsInert, LimitError, Piece, cut, respelled
 
+Parsed = cst.SimpleStatementLine | cst.BaseCompoundStatement
+
 
 class Unit:
     """A cell of a file, able to turn offsets into positions."""
@@ -93,7 +95,7 @@ class _SyntaxError(Exception):
 
 
 @lru_cache(maxsize=4096)
-def parse(text: str) -> cst.BaseStatement:
+def parse(text: str) -> Parsed:
     return cst.parse_statement(text)
 
 
@@ -101,7 +103,7 @@ _cut = lru_cache(maxsize=1024)(cut)
 
 
 @lru_cache(maxsize=256)
-def _layout(node: cst.BaseStatement, text: str) -> tuple[Mapping[cst.CSTNode, CodeRange], list[int]]:
+def _layout(node: Parsed, text: str) -> tuple[Mapping[cst.CSTNode, CodeRange], list[int]]:
     wrapper = MetadataWrapper(cst.Module([node]), unsafe_skip_copy=True)
     return wrapper.resolve(PositionProvider), _line_starts(text)
 

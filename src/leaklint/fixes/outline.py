@@ -1,0 +1,217 @@
+"""A file's logical lines, with the names that each mentions and binds.
+
+This errs toward seeing a use or a binding, which can only withhold a fix.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from leaklint.analysis import Analysis
+from leaklint.flow.site import Site
+from leaklint.sources.lines import STRING_OR_COMMENT, logical_lines
+from leaklint.sources.program import Statement, Unit
+
+_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*+")
+_KEYWORD_ARGUMENT = re.compile(r"(?<=[(,])\s*\w+\s*=(?!=)")
+_ASSIGNMENT = re.compile(r"(?<![=!<>])[-+*/|&]?=(?!=)")
+_BRACKETS = re.compile(r"(?<=[\w\])])(?:\([^()\[\]]*+\)|\[[^()\[\]]*+\])")
+_HEADER = re.compile(r"(?:async )?(def|class|for|while|if|elif|else|try|except|finally|with)\b")
+
+
+@dataclass(eq=False)
+class Line:
+    number: int
+    unit: Unit
+    start: int
+    end: int
+    indent: str
+    code: str
+    parent: "Line | None"
+    last: int
+    """The number of the last line of the block that this line opens, or its own."""
+
+    @property
+    def text(self) -> str:
+        return self.unit.text[self.start : self.end].rstrip()
+
+    @cached_property
+    def keyword(self) -> str:
+        header = _HEADER.match(self.code)
+        return header[1] if header else ""
+
+    @cached_property
+    def scope(self) -> "Line | None":
+        """The `def` or `class` that holds the line."""
+        parent = self.parent
+        return parent if parent is None or parent.keyword in ("def", "class") else parent.scope
+
+    def within(self, block: "Line | None") -> bool:
+        return block is None or block.number < self.number <= block.last
+
+    @cached_property
+    def mentions(self) -> set[str]:
+        code = self.code + " " + " ".join(re.findall(r"\{[^{}]*\}|@\w+", self.text))
+        head, bracket, rest = code.partition("(")
+        if self.keyword != "def":
+            rest = _KEYWORD_ARGUMENT.sub("", bracket + rest)
+        return set(_NAME.findall(f"{head} {rest}"))
+
+    @cached_property
+    def _targets(self) -> str:
+        code, count = self.code, 1
+        while count:
+            code, count = _BRACKETS.subn(".", code)
+        return " , ".join(part.rpartition(";")[2] for part in _ASSIGNMENT.split(code)[:-1])
+
+    @cached_property
+    def binds(self) -> set[str]:
+        if self.keyword in ("def", "class") or self.code.startswith(("import ", "from ", "del ")):
+            return self.mentions
+        others = re.findall(r"^for\b(.*?)\bin\b|\bas +(\w+)|(\w+) *:=", self.code)
+        names = " ".join([self._targets, *(" ".join(groups) for groups in others)])
+        return set(re.findall(r"(?<![\w.])[^\W\d]\w*+(?!\.)", names))
+
+    @cached_property
+    def changes(self) -> set[str]:
+        """The names that it binds, or whose values it changes in place."""
+        if self.keyword in ("def", "class"):
+            return set(re.findall(r"(?:def|class) +(\w+)", self.code))
+        names = self.binds | set(_NAME.findall(self._targets))
+        if re.search(r"inplace|\.(?:pop|insert|append|sort|set_params)\(|shuffle\(", self.code):
+            names |= self.mentions
+        return names
+
+    def reads(self, name: str) -> bool:
+        if name not in self.binds or re.search(r"[-+*/|&]=", self.code):
+            return name in self.mentions
+        return len(re.findall(rf"(?<![\w.]){name}\b", self.text)) > 1
+
+
+class Outline:
+    def __init__(self, analysis: Analysis) -> None:
+        self.path = analysis.document.path
+        self.lines: list[Line] = []
+        self._by_unit: dict[int | None, list[Line]] = {}
+        units = {s.unit.number: s.unit for s in analysis.program.body if isinstance(s, Statement)}
+        for cell in analysis.document.cells:
+            self._add(units.get(cell.number) or Unit(self.path, cell))
+        self._by_name: dict[str, list[Line]] = defaultdict(list)
+        for line in self.lines:
+            for name in set(_NAME.findall(line.text)):
+                self._by_name[name].append(line)
+
+    def _add(self, unit: Unit) -> None:
+        blocks: list[Line] = []
+        lines = self._by_unit[unit.number] = []
+        for indent, start, end, code, is_magic in logical_lines(unit.text):
+            while blocks and len(blocks[-1].indent) >= indent:
+                blocks.pop()
+            if is_magic:
+                code = re.sub(r"^%\w+ +", "", STRING_OR_COMMENT.sub('"', unit.text[start:end]))
+            number, margin = len(self.lines), unit.text[start - indent : start]
+            line = Line(
+                number, unit, start, end, margin, code, blocks[-1] if blocks else None, number
+            )
+            for block in blocks:
+                block.last = number
+            blocks.append(line)
+            lines.append(line)
+            self.lines.append(line)
+
+    def line_of(self, site: Site) -> Line:
+        start = site.statement.bounds(site.node)[0]
+        lines = self._by_unit[site.statement.unit.number]
+        return lines[bisect_right(lines, start, key=lambda line: line.start) - 1]
+
+    def mentioning(self, name: str, after: int = -1, before: int | None = None) -> Iterable[Line]:
+        lines = self._by_name.get(name, [])
+        first = bisect_right(lines, after, key=lambda line: line.number)
+        end = (
+            len(lines)
+            if before is None
+            else bisect_left(lines, before, key=lambda line: line.number)
+        )
+        return (lines[n] for n in range(first, end) if name in lines[n].mentions)
+
+    def is_free(self, name: str) -> bool:
+        return name not in self._by_name
+
+    def _is_local(self, name: str, scope: Line) -> bool:
+        lines = list(self.mentioning(name, scope.number - 1, scope.last + 1))
+        return any(name in line.binds for line in lines) and not any(
+            line.code.startswith(("global ", "nonlocal ")) for line in lines
+        )
+
+    @cached_property
+    def _functions(self) -> list[Line]:
+        return [line for line in self.lines if line.keyword == "def"]
+
+    @cached_property
+    def imports(self) -> list[Line]:
+        """The imports that always run."""
+        top = (line for line in self.lines if line.parent is None and not line.text.startswith("%"))
+        return [line for line in top if line.code.startswith(("import ", "from "))]
+
+    def uses(self, name: str, bound: Line) -> list[Line]:
+        """The lines that may read the value which `bound` gives the name."""
+        scope, found = bound.scope, []
+        for line in self.mentioning(name, bound.number, scope.last + 1 if scope else None):
+            if line.scope is scope and line.keyword != "def":
+                found += [line] * line.reads(name)
+                if name in line.binds and bound.within(line.parent):
+                    break
+        block = bound.parent
+        while block is not scope and block:  # the next turn of a loop
+            if block.keyword in ("for", "while"):
+                earlier = self.mentioning(name, block.number, bound.number + 1)
+                found += [line for line in earlier if line.reads(name)]
+            block = block.parent
+        for function in self._functions:
+            if (
+                function.within(scope)
+                and not bound.within(function)
+                and not self._is_local(name, function)
+            ):
+                found += self.mentioning(name, function.number, function.last + 1)
+        return list(dict.fromkeys(found))
+
+    def unaliased(self, name: str, at: Line, since: Line) -> str:
+        """The name to which `name` was set by a plain `name = other` between two lines."""
+        changes = [
+            line
+            for line in self.mentioning(name, since.number, at.number)
+            if name in line.changes and line.scope is at.scope
+        ]
+        alias = changes and re.fullmatch(rf"{name} *= *(\w+)", changes[-1].text)
+        return (
+            alias[1]
+            if alias and at.within(changes[-1].parent) and self.holds([name], changes[-1], at)
+            else name
+        )
+
+    def holds(self, names: Iterable[str], known: Line, wanted: Line) -> bool:
+        """Whether the names have at `wanted` the values that they have at `known`."""
+        return all(self._holds(name, known, wanted) for name in names)
+
+    def _holds(self, name: str, known: Line, wanted: Line) -> bool:
+        if known.scope is not wanted.scope:  # a global, as seen from a function
+            if any(scope and self._is_local(name, scope) for scope in (known.scope, wanted.scope)):
+                return False
+            changes = [n for n in self.mentioning(name) if name in n.changes and n.scope is None]
+            return known.scope is None and all(line.number < known.number for line in changes)
+        first, last = sorted((known.number, wanted.number))
+        block = wanted.parent
+        while block and not known.within(block):
+            last = max(last, block.last + 1) if block.keyword in ("for", "while") else last
+            block = block.parent
+        between = self.mentioning(name, first - (known.number > wanted.number), last)
+        return not any(
+            name in line.changes
+            and line is not known
+            and (line.scope is known.scope or "global" in line.code)
+            for line in between
+        )
