@@ -23,6 +23,7 @@ TABLES = {
         *entries("shuffle", "shuffle"),
         *entries("choice", "choice", "replace", signature="a size replace"),
         *entries("choice", "randint integers", "replace", signature="low a=high size"),
+        *entries("generator", "default_rng RandomState Generator"),
         *entries("random_mask", "rand random random_sample uniform"),
         *entries("augment", "flip fliplr flipud rot90"),
         *entries("choose", "argmax argmin nanargmax nanargmin"),

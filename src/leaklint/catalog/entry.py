@@ -51,6 +51,7 @@ Role = Literal[
     "method",
     "clone",
     "partial",
+    "generator",
     "delayed",
     "configure",
     "search_path",
@@ -72,7 +73,7 @@ Trait = Literal[
     "rebalanced",
     "single",  # is one split when `n_splits` is 1
     "by_side",  # returns all training arrays first, then all held-out ones
-    "predicts",
+    "predicts",  # returns predictions, takes the model to score, or predicts by `transform`
     "own_folds",  # takes groups only through its folds
     # Transformers and statistics
     "learns",

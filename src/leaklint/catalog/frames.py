@@ -31,6 +31,13 @@ TABLES = {
         *entries("transformer", "ChiSqSelector UnivariateFeatureSelector", "learns", "supervised"),
         *entries("transformer", "StringIndexer OneHotEncoder VectorAssembler Tokenizer HashingTF"),
         *entries("transformer", "VectorIndexer Normalizer RegexTokenizer StopWordsRemover"),
+        *entries(
+            "model",
+            "LogisticRegression LinearRegression DecisionTreeClassifier DecisionTreeRegressor "
+            "RandomForestClassifier RandomForestRegressor GBTClassifier GBTRegressor LinearSVC "
+            "NaiveBayes MultilayerPerceptronClassifier GeneralizedLinearRegression OneVsRest",
+            "predicts",
+        ),
         *entries("pipeline", "Pipeline", signature="steps=stages"),
         *entries(
             "search", "CrossValidator TrainValidationSplit", "own_folds", signature="estimator"
@@ -48,7 +55,7 @@ STATISTICS = words(
 EXTREMES = words("min max idxmin idxmax ptp")
 RELEVANCE = words("corr corrwith")
 WINDOWS = words("rolling expanding ewm")
-RESHAPING = words("resample melt pivot stack unstack explode crosstab keys")
+RESHAPING = words("resample melt pivot stack unstack explode crosstab")
 """Methods whose result has other rows than their table."""
 ARITHMETIC = words(
     "add sub subtract mul multiply div divide truediv pow dot clip clip_upper clip_lower where "

@@ -46,13 +46,13 @@ _FOLDS = [
         "RandomizedSearchCV HalvingRandomSearchCV",
         signature="estimator grid=param_distributions",
     ),
-    *entries(
+    *_known(
         "search",
         "CalibratedClassifierCV TunedThresholdClassifierCV",
         "own_folds",
         signature="estimator * estimator=base_estimator",
     ),
-    *entries(
+    *_known(
         "search",
         "LogisticRegressionCV RidgeCV RidgeClassifierCV LassoCV LassoLarsCV LarsCV ElasticNetCV "
         "MultiTaskLassoCV MultiTaskElasticNetCV OrthogonalMatchingPursuitCV GraphicalLassoCV "
@@ -172,6 +172,7 @@ TABLES = {
         *entries("resample", "resample", "well_known"),
         *entries("shuffle", "shuffle"),
         *entries("clone", "clone"),
+        *entries("generator", "check_random_state"),
         *entries("configure", "set_config"),
         *entries(
             "statistic", "permutation_importance", "relevance", "supervised", signature="_ X y"

@@ -5,6 +5,7 @@ from leaklint.catalog.entry import entries
 TABLES = {
     "random": [
         *entries("shuffle", "shuffle"),
+        *entries("generator", "Random"),
         *entries("choice", "sample", signature="a=population size=k"),
         *entries("choice", "choices", "replace", signature="a=population * size=k"),
     ],

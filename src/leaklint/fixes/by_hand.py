@@ -1,5 +1,7 @@
 """LK101 and LK103, where a class is drawn with `resample` or `sample` and stacked with the rest."""
 
+import re
+
 import libcst as cst
 
 from leaklint.findings import Fix
@@ -32,9 +34,14 @@ def plan(editor: Editor, change: Change) -> Fix:
             require(step.name == "sample")
             source = code.method.value
         require(isinstance(source, cst.Name | cst.Subscript))
+        # The sampler makes the classes equal, which a size such as `2 * len(rare)` does not.
+        require(not any(re.search(r"[*/]", code.text(each.value)) for each in code.call.args))
         editor.replace(code, code.call, code.text(source))
         if isinstance(given := code.argument(None, "random_state"), cst.Integer):
             seed = f"random_state={given.value}"
+    steps = {other.step for other in draws}
+    for fit in editor.flow.below(change.step).fits:  # another sampler may count on these sizes
+        require(not fit.samplers and steps.issuperset(editor.flow.resamplings(fit.rows)))
     late = not reach.is_by_splits
     require(RESHAPES.isdisjoint(use.name for use in reach.before_resampling(late)))
     require(not any(use.name == "[]" for use in reach.before_resampling(late=False)))

@@ -121,6 +121,7 @@ class Reach:
     def _in_pipeline(self, division: Division, sampler: Resampler) -> None:
         self._require_only_these_rows(division)
         require(sampler.method in ("fit_resample", "fit_sample"))
+        require(_is_whole_part(division.inputs[0], self._step))
         folds.data_arguments(self._editor, division)
         folds.put_in_pipeline(
             self._editor, division, sampler.expression, sampler.line, is_sampler=True

@@ -131,7 +131,7 @@ def _dict(m: Machine, name: str, call: Call) -> Value:
     if isinstance(first, Stream):
         call = Call([Seq.of(first.turn())], call.kwargs)
     elif isinstance(first, Data):
-        return first.like()
+        return first
     table = containers.dict_of(call)
     table.site = m.site()
     return table

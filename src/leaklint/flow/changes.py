@@ -118,7 +118,7 @@ class Changes:
             rows = prediction.rows
             if not rows.ancestry & self._steps:
                 continue
-            for division in self._lineage.held_out_by(prediction):
+            for division in self._lineage.held_out_by(prediction) or self._lineage.set_aside_by(rows):
                 labels = self._labels(division)
                 for node in self._graph.among(rows.ancestry & self._steps & ~self._fitted):
                     assert isinstance(node.cause, Step)
@@ -213,6 +213,8 @@ class Changes:
         return step, Effect.OTHER
 
     def _effect_of_draw(self, node: Rows, step: Step, reach: Rows, labels: Columns) -> Effect:
+        if step.by_value:
+            return Effect.REMOVES_BY_CLASS if step.columns & labels else Effect.OTHER
         selected = self._class_above(node, labels)
         if not selected and isinstance(step.fraction, float) and step.fraction <= SMALL_SHARE:
             return Effect.OTHER

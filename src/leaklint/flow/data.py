@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from leaklint.flow.graph import Augmentation, Columns, Learning, Mark, Op, Tagged
+from leaklint.flow.graph import Augmentation, Columns, Learning, Mark, Op, Tagged, order
 from leaklint.flow.machine import Machine
 from leaklint.flow.values import (
     NO_MARKS,
@@ -128,7 +128,9 @@ def _from_rows(m: Machine, rows: list[tuple[Item, Data]], parts: list[Data]) -> 
 
 def stacked(m: Machine, parts: Sequence[Data]) -> Data:
     """The rows of all the parts."""
-    data = parts[0].like(m.graph.union(tuple(part.rows for part in parts)))
+    # Each turn of a loop selects afresh, but one test of one table gives one set of rows.
+    distinct = {(p.rows.parents, p.rows.fact) if p.rows.fact else p.rows: p.rows for p in parts}
+    data = parts[0].like(m.graph.union(tuple(distinct.values())))
     for part in parts[1:]:
         data.marks |= part.marks
         data.columns |= part.columns
@@ -242,4 +244,4 @@ def without_learning(marks: frozenset[Tagged]) -> frozenset[Tagged]:
 def marks_of(data: Data, kind: type[M]) -> Iterator[M]:
     """The data's marks of one kind, in the order in which they were made."""
     found = {mark for mark, _ in data.marks if isinstance(mark, kind)}
-    return iter(sorted(found, key=lambda mark: mark.site.serial))
+    return iter(sorted(found, key=order))

@@ -108,9 +108,8 @@ def _transform(m: Machine, estimator: Estimator, data: Data) -> Data:
     function = estimator.arguments.get("func")
     if estimator.name == "FunctionTransformer" and isinstance(function, Function | Library):
         return as_table(m, m.call(function, Call([data]))).like()
-    if estimator.fits and estimator.entry.role == "model" and estimator.fits[0].rows.loaded:
-        if estimator.arguments.keys() & {"labelCol", "featuresCol"}:
-            return scoring.predict(m, estimator, data)  # Spark's models predict by `transform`
+    if any(part.has("predicts") for part in pipelines.parts_of(estimator)):
+        return scoring.predict(m, estimator, data)  # Spark's models predict by `transform`
     if estimator.has("removes"):
         step = m.step(Op.TRIM, estimator.name, data)
         step.learned = tuple(mark for mark, _ in estimator.learned if isinstance(mark, Learning))

@@ -76,6 +76,8 @@ def fit_model(m: Machine, estimator: Estimator, call: Call, keeps_weights: bool 
     fit = Fit(m.site(), estimator, X.rows, X.name, X.columns, X.marks, X.labels)
     fit.labels = labels.columns if labels else X.labels
     fit.models = tuple(pipelines.parts_of(estimator))
+    if any(part.has("predicts") for part in fit.models):
+        fit.labels = frozenset({"label"})  # Spark's models find it in the table
     fit.imbalance = _imbalance(fit.models, call)
     if estimator.stateful or keeps_weights:
         fit.previous = estimator.fits

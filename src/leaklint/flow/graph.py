@@ -249,6 +249,12 @@ Tagged = tuple[Mark, str | None]
 """A mark on one named column of a value, or on all of it."""
 
 
+def order(mark: Mark) -> tuple[int, int]:
+    """Sorts marks as they were made. Sets of marks have no order that holds from run to run."""
+    computed = mark.computed if isinstance(mark, Learning) else None
+    return mark.site.serial, (computed or mark.site).serial
+
+
 class Placement(NamedTuple):
     """A sampler that was made a step of a pipeline, and the step that follows it."""
 

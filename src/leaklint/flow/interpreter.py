@@ -83,7 +83,7 @@ class Interpreter(Machine):
         while waiting := [f for node, f in self.defined.items() if node not in self.called]:
             # Start from the functions that nothing mentions: they pass real arguments to the rest.
             mentions = mentions or _mentions(program)
-            for function in sorted(waiting[::-1], key=lambda f: mentions[f.name] > 1):
+            for function in reversed(sorted(waiting, key=lambda f: mentions[f.name] == 1)):  # noqa: C413
                 self._refuel(function.statement)
                 self.guard, self.line, self.node = (), function.node, function.node.params
                 self.explore(function)

@@ -70,6 +70,8 @@ def stream(m: Machine, value: Value) -> Stream:
 
 def _fresh(element: Value) -> Value:
     """An unknown element that differs from turn to turn."""
+    if isinstance(element, Data) and element.shape is Shape.ROW:
+        return sampling.element_of(element)
     if not isinstance(element, Scalar) or element.picks:
         return element
     fresh = containers.element()

@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from leaklint.flow import overlap
-from leaklint.flow.graph import Columns, Division, Fit, Kind, Learning, Prediction, Rows, Tagged
+from leaklint.flow.graph import Columns, Division, Fit, Kind, Learning, Prediction, Rows, Tagged, order
 from leaklint.flow.lineage import Lineage
 
 
@@ -36,8 +36,8 @@ def leaks(lineage: Lineage) -> list[Leak]:
     return list(worst.values())
 
 
-def _rank(leak: Leak) -> tuple[int, int, int]:
-    return leak.fault, -leak.division.site.serial, -leak.learning.site.serial
+def _rank(leak: Leak) -> tuple[int, ...]:
+    return leak.fault, -leak.division.site.serial, *(-part for part in order(leak.learning))
 
 
 def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
@@ -79,7 +79,8 @@ def _fault(
         for other in lineage.sides_of(learning.rows)
     ):
         return None  # fitted within other folds, as out-of-fold features are
-    if not any(_sees_main_table(learning, rows) for rows in division.inputs) and division.inputs:
+    related = [rows for rows in division.inputs if rows.ancestry & learning.rows.ancestry]
+    if related and not any(_sees_main_table(learning, rows) for rows in related):
         return None
     from_labels = (
         learning.by_hand

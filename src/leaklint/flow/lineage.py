@@ -89,7 +89,11 @@ class Lineage:
         if prediction.fits:
             trials = (Trial(fit, prediction) for fit in _last_fits(prediction))
             return [division for trial in trials for division in self.separating(trial)]
-        last = list(self.sides_of(prediction.rows).items())[:1]
+        return self.set_aside_by(prediction.rows)
+
+    def set_aside_by(self, rows: Rows) -> list[Division]:
+        """The rows' last division, if they are not on its training side."""
+        last = list(self.sides_of(rows).items())[:1]
         return [division for division, sides in last if 0 not in sides]
 
     def outer_division(self, rows: Rows, inner: Division) -> Division | None:

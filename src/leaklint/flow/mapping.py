@@ -1,6 +1,6 @@
 """Methods that run a function on each row or column, or iterate over them."""
 
-from leaklint.flow import sampling, selection
+from leaklint.flow import containers, sampling, selection
 from leaklint.flow.data import (
     all_data,
     applied,
@@ -100,7 +100,15 @@ def _iterrows(m: Machine, data: Data, call: Call) -> Value:
 def _items(m: Machine, data: Data, call: Call) -> Value:
     if data.shape in (Shape.SUMMARY, Shape.INDEX):
         return Stream(lambda: Seq.of(sampling.element_of(data), data.like(shape=Shape.SUMMARY)))
-    return Stream(lambda: Seq.of(Scalar(), sampling.element_of(data)))
+    if data.shape is Shape.COLUMN or data.mask:
+        return _iterrows(m, data, call)
+    return Stream(lambda: Seq.of(containers.element(), data.like(shape=Shape.COLUMN if data.shape is Shape.TABLE else None)))
+
+
+@handles("keys")
+def _keys(m: Machine, data: Data, call: Call) -> Value:
+    is_series = data.shape in (Shape.COLUMN, Shape.SUMMARY, Shape.INDEX) or data.mask
+    return m.attribute(data, "index" if is_series else "columns")
 
 
 @handles("itertuples iter_rows")

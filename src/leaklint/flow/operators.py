@@ -7,7 +7,7 @@ from typing import Any
 
 from leaklint.flow import scoring
 from leaklint.flow.data import all_data, as_data, beside, marks_of, merged
-from leaklint.flow.graph import Learning, Op, Tagged
+from leaklint.flow.graph import Learning, Op, Tagged, order
 from leaklint.flow.heap import MAX_ITEMS
 from leaklint.flow.machine import Machine
 from leaklint.flow.sampling import stack_values
@@ -69,7 +69,7 @@ def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
     if not parts or (sign == "%" and isinstance(left, Const)):
         return _on_scalars(sign, left, right)
     if len(parts) == 2:
-        if sign == "+" and any(isinstance(side, Data) and side.is_list for side in (left, right)):
+        if sign == "+" and (_is_list(left) or _is_list(right)):
             joined = stack_values(m, "+", Seq.of(*parts), by_rows=True)
             joined.is_list = True
             return joined
@@ -84,6 +84,10 @@ def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
     if result.shape is Shape.SUMMARY or not result.rows.loaded:
         result.identity = (sign, left.key, right.key)
     return result
+
+
+def _is_list(value: Value) -> bool:
+    return value.is_list if isinstance(value, Data) else isinstance(value, Seq) and value.open
 
 
 def _fold(sign: str, left: Any, right: Any) -> Value:
@@ -124,10 +128,12 @@ def _on_masks(m: Machine, sign: str, left: Data, right: Data) -> Data:
     result = beside(m, [left, right])
     assert result
     masks = [data.mask for data in (left, right) if data.mask]
+    # A class, or else a random share of the other rows.
+    thins = sign == "|" and {(mask.op, mask.by_value) for mask in masks} == {(Op.SELECT, True), (Op.DRAW, False)}
     result.mask = Mask(
         Fact(hash((sign, left.key, right.key))),
-        op=Op.FILTER if all(mask.op is Op.FILTER for mask in masks) else Op.SELECT,
-        by_value=(any if sign == "&" else all)(mask.by_value for mask in masks),
+        op=Op.DRAW if thins else Op.SELECT,
+        by_value=(any if sign == "&" or thins else all)(mask.by_value for mask in masks),
         learned=merged(masks[0].learned, masks[-1].learned),
     )
     return result
@@ -264,7 +270,7 @@ def _limits(test: Data, stored: frozenset[Tagged], is_equality: bool) -> tuple[L
     """The statistics that make a comparison a rule computed from the data."""
     limits = set()
     for mark, column in test.marks:
-        if not isinstance(mark, Learning) or mark.fills or mark.extreme:
+        if not isinstance(mark, Learning) or mark.fills or mark.extreme or mark.supervised:
             continue
         if (mark, column) not in stored:
             is_limit = not is_equality  # equality with a summary picks one of its keys
@@ -277,7 +283,7 @@ def _limits(test: Data, stored: frozenset[Tagged], is_equality: bool) -> tuple[L
             )
         if is_limit:
             limits.add(mark)
-    return tuple(sorted(limits, key=lambda mark: mark.site.serial))
+    return tuple(sorted(limits, key=order))
 
 
 def member(m: Machine, data: Data, among: Value | None) -> Data:

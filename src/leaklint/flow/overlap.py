@@ -35,7 +35,13 @@ def _extend(node: Rows) -> list[Path]:
             if twin:  # the same rows on either branch
                 extended = twin._replace(guard=tuple(f for f in twin.guard if f in extended.guard))
             found[path.origin, nodes] = extended
-    return list(found.values())[:MAX_PATHS]
+    extended_paths = list(found.values())
+    if node.fact and isinstance(node.cause, Step) and node.cause.by_value:
+        # Picking one class of a stack of classes leaves nothing of the others.
+        fact = node.fact
+        possible = [p for p in extended_paths if not any(n.fact and fact.contradicts(n.fact) for n in p.nodes)]
+        extended_paths = possible or extended_paths
+    return extended_paths[:MAX_PATHS]
 
 
 def _with(nodes: tuple[Rows, ...], node: Rows) -> tuple[Rows, ...]:

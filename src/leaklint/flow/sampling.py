@@ -25,6 +25,7 @@ from leaklint.flow.values import (
     Value,
     constant,
     is_given,
+    unique_key,
 )
 
 MAX_COMPARED = 8
@@ -136,7 +137,7 @@ def element_of(data: Data) -> Value:
         position.counts, position.picks = True, data
         return position
     element = data.like(shape=None if data.shape is Shape.SUMMARY else Shape.ROW)
-    element.identity, element.base = element, None
+    element.identity, element.base, element.mask = ("element", unique_key()), None, data.mask
     return element
 
 

@@ -46,12 +46,12 @@ def _record(
     predictions: Iterable[Prediction],
     choices: frozenset[Choice] = frozenset(),
 ) -> frozenset[Tagged]:
-    site, scores = m.site(), []
+    scores = []
     m.graph.activity += 1
     for prediction in list(dict.fromkeys(predictions))[-MAX_PREDICTIONS:]:
         settings = [v for v in prediction.model.arguments.values() if isinstance(v, Data)]
         chosen = choices.union(*(marks_of(setting, Choice) for setting in settings))
-        scores.append(Score(site, name, prediction, traits, chosen))
+        scores.append(Score(m.site(), name, prediction, traits, chosen))
         prediction.scores.append(scores[-1])
     return frozenset((made, None) for made in scores)
 

@@ -2,7 +2,7 @@
 
 from leaklint.flow import columns
 from leaklint.flow.data import as_data, marks_of, merged, tagged, without_learning
-from leaklint.flow.graph import NO_COLUMNS, Division, Learning, Op, Rows, Step
+from leaklint.flow.graph import NO_COLUMNS, Choice, Division, Learning, Op, Rows, Step
 from leaklint.flow.machine import Machine
 from leaklint.flow.site import Fact
 from leaklint.flow.values import (
@@ -31,6 +31,8 @@ def subscript(m: Machine, data: Data, key: Value, accessor: bool = False) -> Dat
         key = as_data(m, key) or key.options[0]
     if data.shape is Shape.SUMMARY:
         return _from_summary(m, data, key)
+    if isinstance(key, Data) and key.shape is Shape.SUMMARY and any(marks_of(key, Choice)):
+        return key.like()
     if isinstance(key, Axes):
         first, *rest = key.values
         if data.is_transposed and rest and _is_all(first) and isinstance(rest[0], Slice):
@@ -46,7 +48,7 @@ def subscript(m: Machine, data: Data, key: Value, accessor: bool = False) -> Dat
         return columns.select(m, data, key) if isinstance(constant(key), str) else data.like()
     if data.shape is Shape.INDEX and (isinstance(key, Const) or _is_counter(key)):
         return data.like()
-    if accessor or data.shape is not Shape.TABLE or _picks_rows(m, key):
+    if accessor or data.mask or data.shape is not Shape.TABLE or _picks_rows(m, key):
         picked = rows_by(m, data, key)
         return picked.like() if picked is data else picked
     return columns.select(m, data, key)
@@ -95,7 +97,7 @@ def rows_by(m: Machine, data: Data, key: Value) -> Data:
     if isinstance(key, Const | Scalar):
         one = by_index(m, data, index) if index and index.shape is Shape.INDEX else data.like()
         if isinstance(key, Const) or _is_counter(key) or getattr(key, "is_element", False):
-            one.shape, one.base = Shape.ROW, None
+            one.shape, one.base, one.mask = Shape.ROW, None, data.mask
             return one
     if index is None:
         return _by_unknown(m, data, key)
@@ -274,6 +276,7 @@ def store(m: Machine, data: Data, key: Value, value: Value, accessor: bool = Fal
         rows = None
     if (
         _is_counter(rows)
+        and not data.is_blank
         and isinstance(value, Data)
         and any(_is_one_group(s.rows) for s in value.summary)
     ):

@@ -63,7 +63,7 @@ def attribute(m: Machine, data: Data, name: str) -> Value:
     if name == "height":
         return length(data)
     if name == "T":
-        turned = data.like(data.base if data.shape is Shape.TABLE else None)
+        turned = data.like(data.base, Shape.TABLE) if _is_stack(data) else data.like()
         turned.is_transposed = not data.is_transposed and turned.rows is data.rows
         return turned
     if data.shape is Shape.SUMMARY and name in ("index", "columns"):
@@ -73,6 +73,11 @@ def attribute(m: Machine, data: Data, name: str) -> Value:
     if name in frames.SCALAR_ATTRIBUTES:
         return Scalar((name, data.rows, data.columns))
     return columns.select(m, data, Const(name))
+
+
+def _is_stack(data: Data) -> bool:
+    """Whether it may be columns that were stacked as rows, to be turned."""
+    return data.base is not None and data.shape in (Shape.TABLE, Shape.COLUMN)
 
 
 def set_attribute(m: Machine, data: Data, name: str, value: Value) -> None:

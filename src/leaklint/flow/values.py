@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import count
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from leaklint.catalog.entry import Entry
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from leaklint.sources.program import Statement
 
 NO_MARKS: frozenset[Tagged] = frozenset()
+unique_key = count(1).__next__
 
 
 class Value:
@@ -52,7 +54,7 @@ class Scalar(Value):
     __slots__ = ("_key", "counts", "fact", "is_element", "length_of", "names", "picks", "share")
 
     def __init__(self, key: Hashable = None, length_of: Rows | None = None) -> None:
-        self._key = key
+        self._key = key or unique_key()
         self.length_of = length_of
         """The rows whose number this value derives from."""
         self.share: float | None = 1 if length_of else None
@@ -69,7 +71,7 @@ class Scalar(Value):
 
     @property
     def key(self) -> Hashable:
-        return self._key or self
+        return self._key
 
 
 class Mutable(Value):
