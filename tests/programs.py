@@ -79,7 +79,9 @@ class Writer:
             back = f"{X}, {y} = features, labels" if wrapper == "alias" else "print(len(features))"
             return f"features, labels = {X}, {y}\n{inner}\n{back}"
         if wrapper == "helper":
-            function = f"def {name}(features, labels):\n{indent(inner)}\n    return features, labels"
+            function = (
+                f"def {name}(features, labels):\n{indent(inner)}\n    return features, labels"
+            )
             return f"{function}\n{X}, {y} = {name}({X}, {y})"
         if wrapper == "class":
             method = indent(indent(body.format(X="self.features", y="self.labels")))
@@ -114,7 +116,9 @@ class Writer:
             if kind == "transform":
                 name, self.has_transformed = self.name("transformer"), True
                 seen = self.pick("X_train, y_train", "X_train, y_train", "X, y")
-                on_test = self.pick("transform(X_test)", "transform(X_test)", "fit_transform(X_test, y_test)")
+                on_test = self.pick(
+                    "transform(X_test)", "transform(X_test)", "fit_transform(X_test, y_test)"
+                )
                 blocks.append(
                     f"{name} = {self.pick(*TRANSFORMERS)}\n{name}.fit({seen})\n"
                     f"X_train = {name}.transform(X_train)\nX_test = {name}.{on_test}"
@@ -128,7 +132,11 @@ class Writer:
 
     def estimator(self):
         step = self.pick("", "", "sampler", *TRANSFORMERS)
-        return f"make_pipeline({self.sampler() if step == 'sampler' else step}, {MODEL})" if step else MODEL
+        return (
+            f"make_pipeline({self.sampler() if step == 'sampler' else step}, {MODEL})"
+            if step
+            else MODEL
+        )
 
     def scoring(self, may_take_all):
         rows = self.pick(*["X_train, y_train"] * 5, *["X, y"] * may_take_all)
@@ -141,11 +149,18 @@ class Writer:
         blocks = [LOAD, *self.steps_on_all()]
         division = self.pick("split", "split", "loop", "function")
         if division == "function":
-            return [*blocks, f'print(cross_val_score({self.estimator()}, X, y, cv=3, scoring="f1"))']
+            return [
+                *blocks,
+                f'print(cross_val_score({self.estimator()}, X, y, cv=3, scoring="f1"))',
+            ]
         rest = [*self.steps_on_parts(), *self.scoring(may_take_all=division == "split")]
         if division == "split":
             arguments = "X, y, test_size=0.4, stratify=y, random_state=1"
-            return [*blocks, f"X_train, X_test, y_train, y_test = train_test_split({arguments})", *rest]
+            return [
+                *blocks,
+                f"X_train, X_test, y_train, y_test = train_test_split({arguments})",
+                *rest,
+            ]
         body = [
             "X_train, X_test = X.iloc[train], X.iloc[test]",
             "y_train, y_test = y.iloc[train], y.iloc[test]",

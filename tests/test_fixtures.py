@@ -9,7 +9,7 @@ import pytest
 from support import ADVICE, FIXTURES, expected, found, places
 
 import leaklint
-from leaklint import core, inert
+from leaklint import core, relevance
 from leaklint.sources import read
 
 CASES = sorted(path for path in (FIXTURES / "cases").iterdir() if path.is_file())
@@ -54,5 +54,5 @@ def test_skipping_files_and_lines_changes_no_finding(monkeypatch):
 
     with_shortcuts = everything()
     monkeypatch.setattr(core, "may_have_findings", lambda *arguments: True)
-    monkeypatch.setattr(inert, "test_for", lambda *arguments: None)
+    monkeypatch.setattr(relevance, "screen_for", lambda *arguments: None)
     assert everything() == with_shortcuts

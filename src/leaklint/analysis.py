@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import libcst as cst
 
-from leaklint import inert
+from leaklint import relevance
 from leaklint.catalog.entry import Entry
 from leaklint.findings import Finding, Label
 from leaklint.flow.answers import Flow
@@ -38,7 +38,7 @@ def analyse(
     document: Document, codes: frozenset[str], finder: ModuleFinder, declared: dict[str, Entry]
 ) -> Analysis:
     def interpret(version: Document) -> tuple[Program, Flow]:
-        program = parse_document(version, is_inert)
+        program = parse_document(version, screen)
         interpreter = Interpreter(version.path, finder, declared)
         interpreter.run(program)
         interpreter.explore_uncalled(program)
@@ -50,7 +50,7 @@ def analyse(
         found["LK002"] = sum(isinstance(cell, BrokenCell) for cell in its_program.body)
         return found
 
-    is_inert = inert.test_for(document, finder)
+    screen = relevance.screen_for(document, finder, declared)
     program, flow = interpret(document)
     reports: dict[Finding, Report | None] = {
         Finding(
@@ -117,8 +117,7 @@ def _is_anothers(report: Report, home: Site) -> bool:
 
 def _finding(code: str, report: Report, home: Site) -> Finding:
     is_simple = isinstance(home.line, cst.BaseSmallStatement)
-    statement = home.statement
-    whole = statement.unit.label(*statement.bounds(home.line if is_simple else home.node), "")
+    whole = home.statement.unit.label(*home.bounds(home.line if is_simple else home.node), "")
     primary = home.label(report.label if home is report.site else "this leads to the step")
     trace = {label.span: label for label in reversed(list(_trace(report, home)))}
     trace.pop(primary.span, None)

@@ -10,7 +10,8 @@ STACK_BYTES = 128 << 20
 RECURSION_LIMIT = 40_000
 
 T = TypeVar("T")
-_one_at_a_time = threading.RLock()
+_NAME = "leaklint-analysis"
+_one_at_a_time = threading.Lock()
 
 
 def deeply(work: Callable[[], T]) -> T:
@@ -19,6 +20,8 @@ def deeply(work: Callable[[], T]) -> T:
     LibCST's parser recurses in native code, where an overflow would kill the process. The
     collector would spend a third of the time walking syntax trees that are still in use.
     """
+    if threading.current_thread().name == _NAME:
+        return work()
     results: list[T] = []
     errors: list[BaseException] = []
 
@@ -34,7 +37,7 @@ def deeply(work: Callable[[], T]) -> T:
         sys.setrecursionlimit(max(limit, RECURSION_LIMIT))
         gc.disable()
         try:
-            thread = threading.Thread(target=run, daemon=True)
+            thread = threading.Thread(target=run, name=_NAME, daemon=True)
             thread.start()
             thread.join()
         finally:

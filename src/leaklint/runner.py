@@ -1,5 +1,6 @@
 """Check many files, on several processes where that pays."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -15,6 +16,7 @@ BYTES_WORTH_A_PROCESS = 100_000
 MAX_COUNTED_BYTES = 20_000
 """A notebook's size beyond this is mostly outputs, which cost little."""
 MAX_BATCH = 16
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Mode(NamedTuple):
@@ -40,6 +42,15 @@ class Result(NamedTuple):
     content: bytes | None = None
     error: str = ""
     """Why the fixes could not be written."""
+
+
+def _run_and_tidy(task: Task) -> Result:
+    """Collect garbage between files, and never again walk the syntax trees that stay cached."""
+    result = run_task(task)
+    if gc.get_count()[0] > OBJECTS_BETWEEN_COLLECTIONS:
+        gc.collect(0)
+        gc.freeze()
+    return result
 
 
 def run_task(task: Task) -> Result:
@@ -84,7 +95,7 @@ def run(tasks: Sequence[Task], jobs: int | None, on_done: Callable[[int], object
         jobs = min(usable_cpus(), work // BYTES_WORTH_A_PROCESS)
     jobs = min(jobs, len(tasks), 61)  # Windows can wait on no more
     results = {}
-    for result in _in_processes(tasks, sizes, jobs) if jobs > 1 else map(run_task, tasks):
+    for result in _in_processes(tasks, sizes, jobs) if jobs > 1 else map(_run_and_tidy, tasks):
         results[result.path] = result
         on_done(1)
     return [results[task.path] for task in tasks]
@@ -144,6 +155,7 @@ def _start_worker() -> None:
     import threading
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.disable()
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
@@ -154,4 +166,6 @@ def _start_worker() -> None:
 
 
 def _run_batch(batch: list[Task]) -> list[Result]:
-    return [run_task(task) for task in batch]
+    from leaklint.deep import deeply
+
+    return deeply(lambda: [_run_and_tidy(task) for task in batch])

@@ -87,7 +87,24 @@ DISPLAY = words(
     "set_xticklabels set_yticklabels set_style set_size_inches tick_params subplots_adjust "
     "axhline axvline annotate colorbar countplot distplot histplot barplot heatmap kdeplot "
     "scatterplot lineplot violinplot pairplot jointplot catplot factorplot regplot lmplot "
-    "despine iplot update_layout summary filterwarnings set_option listdir collect use seed "
-    "to_csv"
+    "despine iplot update_layout summary filterwarnings set_option listdir collect use seed"
 )
 """Calls that only show or summarise. A statement made of nothing else cannot change a finding."""
+FIGURES = words(
+    "figure subplot subplots add_subplot make_subplots gca gcf twinx Figure Layout Scatter "
+    "Scatter3d "
+    "Bar Pie Box Histogram Heatmap WordCloud FacetGrid countplot distplot histplot barplot heatmap "
+    "kdeplot scatterplot lineplot violinplot pairplot jointplot catplot factorplot regplot lmplot"
+)
+"""Calls whose result is a picture, and so leads to no model."""
+WITHOUT_EFFECT = (
+    DISPLAY
+    | FIGURES
+    | words(
+        "join range list dict set sorted int float abs sqrt log arange linspace contains isin astype "
+        "reset_index set_index sort_index dropna quantile tolist DataFrame Series Counter time now "
+        "check_output decode add_trace append_trace fill_between line init_notebook_mode pointplot "
+        "set_major_formatter update_xaxes update_yaxes close get_x get_width get_height plot_importance"
+    )
+)
+"""Calls that change nothing, so that they do not matter if their result is thrown away."""

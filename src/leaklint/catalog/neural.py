@@ -45,3 +45,13 @@ TABLES = {
 
 NETWORK_BASES = frozenset({"Module", "Model", "LightningModule"})
 RESET_METHODS = words("set_weights load_weights load_state_dict reset_parameters apply")
+LAYERS = words(
+    "Dense Conv1D Conv2D Conv3D Convolution2D Conv2DTranspose SeparableConv2D Conv1d Conv2d Linear "
+    "BatchNormalization BatchNorm1d BatchNorm2d Dropout SpatialDropout1D Activation ReLU LeakyReLU "
+    "PReLU Flatten MaxPooling1D MaxPooling2D MaxPool2D MaxPool2d AveragePooling2D UpSampling2D "
+    "GlobalAveragePooling1D GlobalAveragePooling2D GlobalMaxPooling1D GlobalMaxPool1D Embedding "
+    "LSTM GRU CuDNNLSTM CuDNNGRU Bidirectional TimeDistributed Concatenate Add Reshape Input l2"
+)
+"""Parts of a network. How it is built has no bearing on which rows it sees."""
+CALLED_BY_LIBRARY = words("forward __getitem__ __len__ __repr__ __str__ get_config")
+"""Methods that the interpreter never runs for a network or a dataset."""

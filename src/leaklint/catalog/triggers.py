@@ -1,14 +1,14 @@
 """Words without which no rule can find anything, so that a file can be passed over unparsed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from leaklint.catalog import PACKAGES, imbalanced, scikit_learn
-from leaklint.catalog.entry import Role
+from leaklint.catalog.entry import Role, words
 
 _METHOD_SPLITS = ("train_test_split", "randomSplit", "validation_split")
 
 
-def _words(*roles: Role) -> frozenset[str]:
+def _named(*roles: Role) -> frozenset[str]:
     return frozenset(
         entry.name.partition(".")[0]
         for table in PACKAGES.values()
@@ -17,14 +17,28 @@ def _words(*roles: Role) -> frozenset[str]:
     )
 
 
-_DIVIDES = _words("split", "split_parts", "splitter", "search", "cross_validate").union(
+_DIVIDES = _named("split", "split_parts", "splitter", "search", "cross_validate").union(
     _METHOD_SPLITS
 )
-_FITS = _words("train") | scikit_learn.FIT_METHODS | {"backward"}
-_PREDICTS = scikit_learn.PREDICT_METHODS | scikit_learn.SCORE_METHODS | _words("metric", "loss")
-_PREDICTS |= {"validation_data", "eval_set", "evals", "valid_sets", "backward"}
-_SAMPLERS = _words("sampler") | scikit_learn.RESAMPLE_METHODS | {*imbalanced.TABLES}
-_PIPELINES = _words("pipeline")
+_FITS = _named("train") | scikit_learn.FIT_METHODS | {"backward"}
+_KEYWORDS = words("validation_data validation_split eval_set evals valid_sets")
+"""Arguments that make `fit` score."""
+_SCORES = (
+    scikit_learn.SCORE_METHODS | _named("metric", "loss") | {"train"} | _KEYWORDS | {"backward"}
+)
+_SAMPLERS = _named("sampler") | scikit_learn.RESAMPLE_METHODS | {*imbalanced.TABLES}
+_PIPELINES = _named("pipeline")
+
+_PREDICTS = scikit_learn.PREDICT_METHODS | _SCORES | words("fit_predict cross_val_predict")
+ACTIONS = _DIVIDES | _FITS | _PREDICTS | _PIPELINES | scikit_learn.RESAMPLE_METHODS
+
+_ONLY_WITH = {
+    name: {package for package, table in PACKAGES.items() if name in table}
+    for name in ("train", "cv", "setup", "ols", "glm", "logit")
+}
+"""Everyday words that are library functions only where that library is named."""
+_ONLY_WITH["train"] |= {"xgb", "lgb"}
+_ONLY_WITH["cv"] |= {"xgb", "lgb"}
 
 _SEPARATORS = bytes(c if chr(c).isalnum() or c == 95 else 32 for c in range(128)) + b" " * 128
 
@@ -35,13 +49,15 @@ def words_in(text: str) -> set[str]:
     return set(ascii_text.translate(_SEPARATORS).decode().split())
 
 
-def may_leak(words: set[str], declared: Iterable[str] = ()) -> bool:
+def may_leak(seen: Set[str], declared: Iterable[str] = (), scores_by_hand: bool = True) -> bool:
     def has(names: Iterable[str]) -> bool:
-        return not words.isdisjoint(names)
+        return not seen.isdisjoint(names)
+
+    seen = seen - {name for name, packages in _ONLY_WITH.items() if not has(packages)}
 
     return (
         has(_DIVIDES)
-        or (has(_FITS) and has(_PREDICTS))
-        or (has(_SAMPLERS) and (has(_PIPELINES) or "split" in words))
+        or (has(_FITS) and has(_PREDICTS if scores_by_hand else _SCORES))
+        or (has(_SAMPLERS) and (has(_PIPELINES) or "split" in seen))
         or has(name.rpartition(".")[2] for name in declared)
     )

@@ -45,10 +45,10 @@ class Code(NamedTuple):
     call: cst.Call
 
     def text(self, node: cst.CSTNode) -> str:
-        return self.site.statement.source(node)
+        return self.site.source(node)
 
     def bounds(self, node: cst.CSTNode) -> tuple[int, int]:
-        return self.site.statement.bounds(node)
+        return self.site.bounds(node)
 
     def rewritten(self, node: cst.CSTNode, changes: Iterable[tuple[cst.CSTNode, str]]) -> str:
         """The node's text, with some nodes inside it replaced."""

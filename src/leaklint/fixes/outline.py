@@ -123,7 +123,7 @@ class Outline:
             self.lines.append(line)
 
     def line_of(self, site: Site) -> Line:
-        start = site.statement.bounds(site.node)[0]
+        start = site.bounds(site.node)[0]
         lines = self._by_unit[site.statement.unit.number]
         return lines[bisect_right(lines, start, key=lambda line: line.start) - 1]
 

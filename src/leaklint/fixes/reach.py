@@ -10,7 +10,7 @@ from leaklint.fixes.outline import Line
 from leaklint.fixes.splits import read_split
 from leaklint.flow.graph import Division, Fit, Handling, Kind, Rows, Step
 
-_HARMLESS = DISPLAY - {"to_csv"} | words(
+_HARMLESS = DISPLAY | words(
     "DataFrame Series array asarray copy ravel astype to_numpy Counter bincount sorted list set "
     "fit transform fit_transform inverse_transform predict predict_proba decision_function score "
     "split enumerate zip zeros_like drop toarray"

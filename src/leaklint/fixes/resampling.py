@@ -46,6 +46,7 @@ def plan(editor: Editor, change: Change) -> Fix:
         require(all(isinstance(node.cause, Division) for node in between))
     if resampling.sampler.method != "fit_resample":  # it once turned tables into arrays
         require(not any(use.name == "[]" for use in reach.handling))
+        require_no_subscripts(editor, resampling)
     for strategy in (_hoist_split, _redirect, _drop_and_resample_later):
         attempt = Editor(editor.outline, editor.flow)
         try:
@@ -53,6 +54,13 @@ def plan(editor: Editor, change: Change) -> Fix:
         except NoFixError:
             continue
     raise NoFixError
+
+
+def require_no_subscripts(editor: Editor, resampling: Resampling) -> None:
+    """Lines that only plot are not interpreted, so these are looked for in the text."""
+    for name in resampling.outputs:
+        uses = editor.outline.uses(name, resampling.code.line)
+        require(not any(re.search(rf"\b{name}\[[^]]*,", line.code) for line in uses))
 
 
 def _other_uses(editor: Editor, resampling: Resampling, besides: list[Line]) -> list[Line]:
@@ -187,4 +195,4 @@ def _unfollow(editor: Editor, line: Line, sampler: str) -> None:
 
 _SPLIT_FIRST = "split first, and resample only the training part"
 _IN_FOLDS = "resample only the training rows of each fold"
-_SHOWS = DISPLAY - {"to_csv"} | {"Counter", "bincount", "sorted", "fit", "DataFrame", "Series"}
+_SHOWS = DISPLAY | {"Counter", "bincount", "sorted", "fit", "DataFrame", "Series"}

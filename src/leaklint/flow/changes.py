@@ -118,7 +118,9 @@ class Changes:
             rows = prediction.rows
             if not rows.ancestry & self._steps:
                 continue
-            for division in self._lineage.held_out_by(prediction) or self._lineage.set_aside_by(rows):
+            for division in self._lineage.held_out_by(prediction) or self._lineage.set_aside_by(
+                rows
+            ):
                 labels = self._labels(division)
                 for node in self._graph.among(rows.ancestry & self._steps & ~self._fitted):
                     assert isinstance(node.cause, Step)
@@ -264,7 +266,7 @@ class Changes:
         if isinstance(step.fraction, int | float):
             return step.fraction < 1
         value = selected.fact.value if selected.fact and selected.fact.holds else None
-        target = step.site.statement.source(step.site.line).partition("=")[0]
+        target = step.site.source(step.site.line).partition("=")[0]
         for name in (step.subject.lower(), target.lower()):
             if any(word in name for word in _GROWS):
                 return False

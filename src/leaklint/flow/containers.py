@@ -86,6 +86,9 @@ def add(
 ) -> None:
     site = m.site()
     new = tuple([_item(m, under_tests(m, value), site) for value in values])
+    m.graph.activity += any(
+        isinstance(v, Data) and v.shape is Shape.TABLE and v.rows.loaded for v in values
+    )
     m.heap.touch(seq)
     items = seq.items + new if at is None else seq.items[:at] + new + seq.items[at:]
     seq.items = items[-MAX_ITEMS:]

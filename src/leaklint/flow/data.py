@@ -196,7 +196,6 @@ def applied(
 ) -> frozenset[Tagged]:
     """The marks of statistics that are written into data at the current node."""
     site = m.site()
-    m.graph.activity += 1
     return frozenset(
         (
             replace(

@@ -108,7 +108,7 @@ def subscript_key(m: Machine, node: cst.Subscript) -> Value:
     keys: list[Value] = []
     for element in node.slice:
         part = element.slice
-        if isinstance(part, cst.Index):
+        if type(part) is cst.Index:
             keys.append(evaluate(m, part.value))
         elif isinstance(part, cst.Slice):
             bounds = (part.lower, part.upper, part.step)
@@ -142,7 +142,8 @@ def _call(m: Machine, node: cst.Call) -> Value:
 def _arguments(m: Machine, arguments: Sequence[cst.Arg]) -> Call:
     call = Call([], {})
     for argument in arguments:
-        value = evaluate(m, argument.value)
+        node = argument.value
+        value = _EVALUATORS.get(type(node), _other)(m, node)  # `evaluate`, on the hottest path
         if argument.keyword:
             call.kwargs[argument.keyword.value] = value
         elif not argument.star:

@@ -187,6 +187,8 @@ def call_network(m: Machine, model: Estimator, call: Call) -> Value:
 def instance_method(m: Machine, instance: Instance, name: str, call: Call) -> Value | None:
     """Call a method. Return None if neither the class nor the catalog knows it."""
     cls = instance.cls
+    if name == "forward" and instance.model.stateful:
+        return call_network(m, instance.model, call)
     if name not in instance.names and not cls.find(name):
         if name == "fit_transform" and cls.find("transform"):  # as TransformerMixin does
             instance_method(m, instance, "fit", call)

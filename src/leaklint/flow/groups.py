@@ -9,6 +9,7 @@ from leaklint.flow.data import (
 from leaklint.flow.graph import Op
 from leaklint.flow.machine import Call, Machine
 from leaklint.flow.methods import HANDLERS, handles
+from leaklint.flow.site import Fact
 from leaklint.flow.statistics import reduce
 from leaklint.flow.values import (
     Bound,
@@ -72,11 +73,12 @@ def _aggregate(m: Machine, data: Data, call: Call) -> Value:
     return reduce(m, "agg", data, call.kwargs.get("axis"))
 
 
-def one_group(m: Machine, grouped: Grouped) -> Data:
-    """The rows of any one group. All the groups together are all the rows."""
+def one_group(m: Machine, grouped: Grouped, which: Fact | None = None) -> Data:
+    """The rows of one group. Without `which`, it stands for every group, and so for all the rows."""
     step = m.step(Op.SELECT, "groupby", grouped.data)
     step.columns, step.by_value = grouped.by, True
-    return m.after(step, grouped.data)
+    step.varies = which is not None
+    return m.after(step, grouped.data, which)
 
 
 def grouped_method(m: Machine, grouped: Grouped, name: str, call: Call) -> Value:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import lru_cache
 
 from leaklint import catalog
 from leaklint.flow.builtins import BUILTINS
@@ -57,14 +58,19 @@ def _parsed(document: Document) -> Program | None:
 
 
 def library(m: Machine, name: str) -> Library:
-    entry = m.declared.get(name) or catalog.lookup(name)
+    m.uses_polars |= name.startswith("polars")
+    return Library(name, m.declared[name]) if name in m.declared else _catalogued(name)
+
+
+@lru_cache(maxsize=4096)
+def _catalogued(name: str) -> Library:
+    entry = catalog.lookup(name)
     package, _, rest = name.partition(".")
     if entry is None and rest and package not in catalog.PACKAGES:
         last = name.rpartition(".")[2]
         # A package that we do not know most likely re-exports the well-known class or split.
         known = catalog.WELL_KNOWN.get(last)
         entry = known if known and known.role in ("sampler", "split", "splitter") else None
-    m.uses_polars |= package == "polars"
     return Library(name, entry)
 
 

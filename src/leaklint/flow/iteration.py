@@ -13,6 +13,7 @@ from leaklint.flow import (
 from leaklint.flow.data import as_data
 from leaklint.flow.graph import Kind
 from leaklint.flow.machine import Machine
+from leaklint.flow.site import Fact
 from leaklint.flow.values import (
     Const,
     Data,
@@ -86,7 +87,8 @@ def _folds(m: Machine, folds: Folds) -> Stream:
 
 
 def _group(m: Machine, grouped: Grouped) -> Seq:
-    return Seq.of(containers.element(), groups.one_group(m, grouped))
+    key = containers.element()
+    return Seq.of(key, groups.one_group(m, grouped, Fact(grouped.by, key.key)))
 
 
 def counter() -> Scalar:
@@ -99,13 +101,14 @@ def turns(m: Machine, iterable: Value) -> Generator[Value, None, None]:
     """Yield an element for each turn of a loop, with the machine set up for that turn.
 
     A loop of unknown length gets a second turn if the first did anything that could carry over.
+    Within a second turn, inner loops get one, so that nested loops do not double the work each.
     """
-    outer = m.loops, m.loop_start, m.tests
+    outer = m.loops, m.loop_start, m.tests, m.repeating
     known = known_elements(m, iterable)
     take: Callable[[], Value]
     if known is None:
         source = stream(m, iterable)
-        take, count = source.turn, 2
+        take, count = source.turn, 1 if m.repeating else 2
         m.loops += (source.over,)
     else:
         take, count = iter(known).__next__, len(known)
@@ -118,8 +121,9 @@ def turns(m: Machine, iterable: Value) -> Generator[Value, None, None]:
             yield take()
             if m.fuel <= 0 or (known is None and activity == m.graph.activity):
                 break
+            m.repeating |= known is None
     finally:
-        m.loops, m.loop_start, m.tests = outer
+        m.loops, m.loop_start, m.tests, m.repeating = outer
 
 
 def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value]:

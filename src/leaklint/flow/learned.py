@@ -5,7 +5,17 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from leaklint.flow import overlap
-from leaklint.flow.graph import Columns, Division, Fit, Kind, Learning, Prediction, Rows, Tagged, order
+from leaklint.flow.graph import (
+    Columns,
+    Division,
+    Fit,
+    Kind,
+    Learning,
+    Prediction,
+    Rows,
+    Tagged,
+    order,
+)
 from leaklint.flow.lineage import Lineage
 
 

@@ -267,7 +267,9 @@ _ROLES: dict[Role, Callable[[Machine, Entry, Call], Value]] = {
     "method": _as_method(),
     "clone": _clone,
     "partial": lambda m, entry, call: Bound(call.get(0) or NONE, tuple(call.args[1:]), call.kwargs),
-    "generator": lambda m, entry, call: Library("random" if entry.name == "Random" else "numpy.random"),
+    "generator": lambda m, entry, call: Library(
+        "random" if entry.name == "Random" else "numpy.random"
+    ),
     "delayed": lambda m, entry, call: call.get(0) or NONE,
     "configure": _configure,
     "search_path": _search_path,

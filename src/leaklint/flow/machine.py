@@ -77,6 +77,8 @@ class Machine(ABC):
         self.caller: Site | None = None
         self.guard: Guard = ()
         self.loops: tuple[object, ...] = ()
+        self.repeating = False
+        """Some enclosing loop is on its second turn."""
         self.loop_start = 0
         """How many row sets there were when the innermost loop's turn began."""
         self.tests: tuple[Data, ...] = ()
@@ -156,7 +158,7 @@ class Machine(ABC):
     def step(self, op: Op, name: str, data: Data) -> Step:
         step = Step(op, self.site(), name, data.name)
         step.identity = step
-        self.graph.activity += op is not Op.UNKNOWN
+        self.graph.activity += op not in (Op.UNKNOWN, Op.SLICE, Op.SELECT, Op.FILTER)
         return step
 
     def after(self, step: Step, data: Data, fact: Fact | None = None) -> Data:

@@ -102,7 +102,12 @@ def _items(m: Machine, data: Data, call: Call) -> Value:
         return Stream(lambda: Seq.of(sampling.element_of(data), data.like(shape=Shape.SUMMARY)))
     if data.shape is Shape.COLUMN or data.mask:
         return _iterrows(m, data, call)
-    return Stream(lambda: Seq.of(containers.element(), data.like(shape=Shape.COLUMN if data.shape is Shape.TABLE else None)))
+    return Stream(
+        lambda: Seq.of(
+            containers.element(),
+            data.like(shape=Shape.COLUMN if data.shape is Shape.TABLE else None),
+        )
+    )
 
 
 @handles("keys")

@@ -129,7 +129,10 @@ def _on_masks(m: Machine, sign: str, left: Data, right: Data) -> Data:
     assert result
     masks = [data.mask for data in (left, right) if data.mask]
     # A class, or else a random share of the other rows.
-    thins = sign == "|" and {(mask.op, mask.by_value) for mask in masks} == {(Op.SELECT, True), (Op.DRAW, False)}
+    thins = sign == "|" and {(mask.op, mask.by_value) for mask in masks} == {
+        (Op.SELECT, True),
+        (Op.DRAW, False),
+    }
     result.mask = Mask(
         Fact(hash((sign, left.key, right.key))),
         op=Op.DRAW if thins else Op.SELECT,

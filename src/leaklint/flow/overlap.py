@@ -39,7 +39,11 @@ def _extend(node: Rows) -> list[Path]:
     if node.fact and isinstance(node.cause, Step) and node.cause.by_value:
         # Picking one class of a stack of classes leaves nothing of the others.
         fact = node.fact
-        possible = [p for p in extended_paths if not any(n.fact and fact.contradicts(n.fact) for n in p.nodes)]
+        possible = [
+            p
+            for p in extended_paths
+            if not any(n.fact and fact.contradicts(n.fact) for n in p.nodes)
+        ]
         extended_paths = possible or extended_paths
     return extended_paths[:MAX_PATHS]
 

@@ -238,6 +238,7 @@ def stack_values(m: Machine, name: str, arrays: Value, by_rows: bool) -> Data:
         return (beside(m, parts) or tables[0]).like(shape=Shape.TABLE)
     known = [part for part in tables if part.rows.loaded or part.rows.parents]
     result = stacked(m, known or tables)  # an unknown part is most often an empty table to add to
+    m.graph.activity += 1
     if len(known) > 1:
         m.graph.joins.setdefault(result.rows, m.site())
     if result.shape is not Shape.INDEX:

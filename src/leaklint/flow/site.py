@@ -81,9 +81,13 @@ class Site:
     def path(self) -> str:
         return self.statement.unit.path
 
-    @property
-    def source(self) -> str:
-        return self.statement.source(self.node)
+    def bounds(self, node: cst.CSTNode) -> tuple[int, int]:
+        """Where a node of this site's statement starts and ends in its cell."""
+        return self.statement.bounds(node, self.line)
+
+    def source(self, node: cst.CSTNode) -> str:
+        start, end = self.bounds(node)
+        return self.statement.unit.text[start:end]
 
     def stack(self) -> Iterator[Site]:
         site: Site | None = self
@@ -99,4 +103,4 @@ class Site:
         return compatible(self.guard, other.guard)
 
     def label(self, text: str) -> Label:
-        return self.statement.unit.label(*self.statement.bounds(self.node), text)
+        return self.statement.unit.label(*self.bounds(self.node), text)

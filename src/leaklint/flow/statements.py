@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import Any
+from functools import lru_cache
+from typing import Any, cast
 
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
@@ -27,6 +28,7 @@ from leaklint.flow.values import (
 )
 
 MAX_GUARD = 40
+_BLOCKS = frozenset({cst.SimpleStatementLine, cst.SimpleStatementSuite, cst.IndentedBlock})
 
 
 class Exit(Enum):
@@ -39,8 +41,8 @@ class Exit(Enum):
 
 
 def execute(m: Machine, node: cst.CSTNode) -> Exit | None:
-    if isinstance(node, cst.SimpleStatementLine | cst.SimpleStatementSuite | cst.IndentedBlock):
-        for child in node.body:
+    if type(node) in _BLOCKS:
+        for child in cast("cst.BaseSuite", node).body:
             if left := execute(m, child):
                 return left
         return None
@@ -77,18 +79,18 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
                 if m.is_shown(target.value):
                     m.mark_read(value.rows)
         m.bind(target.value, value)
-    elif isinstance(target, cst.Tuple | cst.List):
+    elif type(target) is cst.Tuple or type(target) is cst.List:
         elements = target.elements
         star = next((n for n, e in enumerate(elements) if isinstance(e, cst.StarredElement)), None)
         for element, part in zip(
             elements, iteration.unpack(m, value, len(elements), star), strict=True
         ):
             assign(m, element.value, part)
-    elif isinstance(target, cst.Attribute):
+    elif type(target) is cst.Attribute:
         owner = evaluate(m, target.value)
         m.node = m.line if isinstance(m.line, cst.BaseSmallStatement) else target
         m.set_attribute(owner, target.attr.value, value)
-    elif isinstance(target, cst.Subscript):
+    elif type(target) is cst.Subscript:
         owner, key = evaluate(m, target.value), subscript_key(m, target)
         m.node = m.line if isinstance(m.line, cst.BaseSmallStatement) else target
         m.set_item(owner, key, value)
@@ -128,11 +130,15 @@ def _delete(m: Machine, node: cst.Del) -> None:
 
 
 def _import(m: Machine, node: cst.Import) -> None:
-    for alias in node.names:
-        name = alias.evaluated_name
-        if not alias.asname:
-            name = name.partition(".")[0]
-        m.bind(alias.evaluated_alias or name, imports.import_module(m, name))
+    for dotted, alias in _imported(node):
+        name = dotted if alias else dotted.partition(".")[0]
+        m.bind(alias or name, imports.import_module(m, name))
+
+
+@lru_cache(maxsize=1024)
+def _imported(node: cst.Import | cst.ImportFrom) -> list[tuple[str, str | None]]:
+    aliases = () if isinstance(node.names, cst.ImportStar) else node.names
+    return [(alias.evaluated_name, alias.evaluated_alias) for alias in aliases]
 
 
 def _import_from(m: Machine, node: cst.ImportFrom) -> None:
@@ -141,10 +147,8 @@ def _import_from(m: Machine, node: cst.ImportFrom) -> None:
     if isinstance(node.names, cst.ImportStar):
         imports.import_star(m, source)
         return
-    for alias in node.names:
-        m.bind(
-            alias.evaluated_alias or alias.evaluated_name, m.attribute(source, alias.evaluated_name)
-        )
+    for name, alias in _imported(node):
+        m.bind(alias or name, m.attribute(source, name))
 
 
 def _global(m: Machine, node: cst.Global | cst.Nonlocal) -> None:

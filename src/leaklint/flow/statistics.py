@@ -81,5 +81,4 @@ def rescale(m: Machine, entry: Entry, call: Call) -> Value:
         learning = learn(m, entry.name, data)
         learning.onto = data.columns
         result.marks |= {(learning, None)}
-        m.graph.activity += 1
     return result

@@ -18,10 +18,18 @@ STRING = (
 STRING_OR_COMMENT = re.compile(rf"{STRING}|#[^\n]*", re.DOTALL)
 # After a quote that opens no string, the rest of the line is taken as it is: trying each later
 # quote again would take quadratic time.
-_PHYSICAL_LINE = re.compile(
-    rf"""((?:[^"'#\\\n]++|{STRING}|\\.)*+)(?:#[^\n]*|([^\n]*))""", re.DOTALL
+_CODE = rf"""(?P<code>(?:[^"'#\\\n]++|{STRING}|\\.)*+)(?:#[^\n]*|(?P<rest>[^\n]*))"""
+_BLANK_LINES = r"(?:[ \t\f]*+(?:#[^\n]*+|\\)?(?:\n|\Z))*+(?:[ \t]*+\f)*+"
+_FIRST_LINE = re.compile(
+    rf"{_BLANK_LINES}(?P<indent>[ \t]*+)(?:{MAGIC_LINE}|{_CODE})",
+    re.DOTALL,
 )
-_BLANK_LINES = re.compile(r"(?:[ \t\f]*+(?:#[^\n]*+|\\)?(?:\n|\Z))*+(?:[ \t]*+\f)*+([ \t]*+)")
+_NEXT_LINE = re.compile(rf"\s*+{_CODE}", re.DOTALL)
+_BINDINGS = re.compile(
+    r"(?:^|[:;])[ \t]*+((?:(?:[\w, \t)\[\]*]|(?<!\w)\()++[-+/|&]?=(?!=))++|\w++(?=:))"
+    r"|\b(?:def|class|as) ++(\w++)|^[ \t]*+for\b([\w, \t()]*?)\bin\b|\b(\w++) *+:=",
+    re.MULTILINE,
+)
 
 
 class Line(NamedTuple):
@@ -35,6 +43,11 @@ class Line(NamedTuple):
     is_magic: bool
 
 
+def bound_names(code: str) -> frozenset[str]:
+    """The names that the lines may bind, judged without parsing them."""
+    return frozenset(re.findall(r"\w+", " ".join(map(" ".join, _BINDINGS.findall(code)))))
+
+
 def comments_in(text: str) -> list[str]:
     return [token.rstrip() for token in STRING_OR_COMMENT.findall(text) if token.startswith("#")]
 
@@ -42,40 +55,35 @@ def comments_in(text: str) -> list[str]:
 def logical_lines(text: str) -> Iterator[Line]:
     position, size = 0, len(text)
     while position < size:
-        blank = _BLANK_LINES.match(text, position)
-        assert blank
-        start = position = blank.end()
+        line = _FIRST_LINE.match(text, position)
+        assert line
+        margin, start = line.span("indent")
         if start == size:
             return
-        indent = start - blank.start(1)
-        if magic := MAGIC_LINE.match(text, start):
-            yield Line(indent, start, magic.end(), "", True)
-            position = magic.end() + 1
-            continue
         code, depth = "", 0
-        while True:
-            line = _PHYSICAL_LINE.match(text, position)
-            assert line
-            part = line[1]
+        while (part := line["code"]) is not None:
             if '"' in part or "'" in part:
                 part = STRING_OR_COMMENT.sub('"', part)
-            code += part
-            depth += part.count("(") + part.count("[") + part.count("{")
-            depth -= part.count(")") + part.count("]") + part.count("}")
-            position = line.end() + 1
-            if depth <= 0 or position > size:
+            if "\\" in part:
+                part = part.replace("\\\n", " ")
+            code += f" {part.strip()}" if code else part
+            depth += part.count("(") - part.count(")") + part.count("[") - part.count("]")
+            if "{" in part or "}" in part:
+                depth += part.count("{") - part.count("}")
+            if depth <= 0 or line.end() >= size:
                 break
-            code += " "
-        yield Line(indent, start, line.end() if line[2] else line.end(1), code, False)
+            line = _NEXT_LINE.match(text, line.end())
+            assert line
+        position = line.end() + 1
+        end = line.end() if part is None or line["rest"] else line.end("code")
+        yield Line(start - margin, start, end, code, part is None)
 
 
 def excess(text: str, line: Line) -> str | None:
     """Name the limit that a line exceeds. LibCST's parser would overflow its stack on it."""
-    if line.end - line.start <= MAX_NESTING:
-        return None
     source = text[line.start : line.end]
     code = line.code
-    if "{" in source and re.search(r"""(?i)\b(?:[ft]r?|r[ft])['"]""", source):
+    if source.count("{") > code.count("{") and re.search(r"""(?i)\b(?:[ft]r?|r[ft])['"]""", source):
         code += "," + ",".join(re.findall(r"\{(?!\{\s)[^}\n]*\}", source)).replace('"', "")
     if len(code) <= MAX_CHAIN and sum(map(code.count, "([{")) <= MAX_NESTING:
         return None

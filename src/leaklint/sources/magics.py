@@ -7,11 +7,9 @@ _AUTOMAGIC = (
     r"(?:pip3?|conda|cd|ls|cat|mkdir|rm|cp|mv|env|run|matplotlib|load_ext|pylab)"
     r"[ \t]++(?!(?:in|is|if|not|and|or)\b)(?:[\w/~$'\"]|\.[./]|--?[a-zA-Z])(?![ \t]*=)"
 )
-_BINDING = r"[\w, \t.()\[\]]++=[ \t]*+"
-MAGIC_LINE = re.compile(
-    rf"(?:[%!?]|>>> |{_AUTOMAGIC}|{_BINDING}[%!]){_REST}|[\w.*]++(?:\(\))?\?\??[ \t]*+(?=\n|\Z)",
-    re.DOTALL,
-)
+_BINDING = r"\(?[\w, \t.\[\]]++\)?[ \t]*+=[ \t]*+"
+_HELP = r"[\w.*]++(?:\(\))?\?\??[ \t]*+(?=\n|\Z)"
+MAGIC_LINE = rf"(?:[%!?]|>>> |{_AUTOMAGIC}|{_BINDING}[%!]){_REST}|{_HELP}"
 _RUNS_PYTHON = rf"({_BINDING})?(?:%(?:time|prun)|>>>)(?:[ \t]+-[a-zA-Z]\b(?: \d+)?)*[ \t]+(?=\S)"
 _PYTHON_CELLS = ("time", "timeit", "capture", "prun")
 _CELL_MAGIC = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+[ \t]*+%%(\w++)[^\n]*+")

@@ -11,6 +11,8 @@ from leaklint.sources.document import Document, UnreadableError
 
 _PROJECT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
 _MAX_PARENTS = 4
+_IMPORT = re.compile(r"import[ \t(]++((?<=\()[^()]*+|[\w., \t*]++)")
+_FROM = re.compile(r"from[ \t]++(\.*+)[ \t]*+([\w.]*+)[ \t]*+\Z")
 
 
 class ModuleFinder:
@@ -50,12 +52,12 @@ class ModuleFinder:
 
     def find(self, name: str, importer: str, level: int = 0) -> str | None:
         """The file of a module, or the folder of a package that has no `__init__.py`."""
-        folder = os.path.dirname(os.path.abspath(importer))
         parts = name.split(".") if name else []
+        if not level and (parts[0] in sys.stdlib_module_names or parts[0] in self._installed):
+            return None
+        folder = os.path.dirname(os.path.abspath(importer))
         if level:
             return member(os.path.normpath(os.path.join(folder, *[".."] * (level - 1))), *parts)
-        if parts[0] in sys.stdlib_module_names or parts[0] in self._installed:
-            return None
         if (name, folder) not in self._found:
             roots = dict.fromkeys([folder, *self._added, *self._roots])
             found = [path for root in roots if (path := member(root, *parts))]
@@ -81,17 +83,15 @@ class ModuleFinder:
         if "sys.path" in text:
             for folder in re.findall(r"""sys\.path\.\w+\((?:\d+, *)?['"]([^'"\n]+)""", text):
                 self.add_root(folder)
-        pattern = r"import[ \t]++(\([^()]*+\)|[\w., \t*]++)"
-        for match in re.finditer(pattern, text):
-            before = text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
-            names = re.findall(r"[\w.]+", match[1])
-            level = 0
-            if source := re.search(r"from[ \t]+(\.*)([\w.]*)[ \t]+$", before):
-                level, package = len(source[1]), source[2]
-                names = [package, *(f"{package}.{name}".lstrip(".") for name in names)]
-                if not (level or package) or not self.find(package, importer, level):
-                    continue
-            for name in names:
+        for match in _IMPORT.finditer(text):
+            source = _FROM.search(text, max(match.start() - 120, 0), match.start())
+            level, package = (len(source[1]), source[2]) if source else (0, "")
+            if source and not ((level or package) and self.find(package, importer, level)):
+                continue
+            names = re.findall(r"[\w.]+", re.sub(r"\bas +\w+", "", match[1]))
+            for name in (
+                [package, *(f"{package}.{n}".lstrip(".") for n in names)] if source else names
+            ):
                 parts = name.split(".")
                 for end in range(1, len(parts) + 1):
                     if (level or parts[0]) and (
@@ -105,7 +105,7 @@ class ModuleFinder:
 
 
 def member(folder: str, *parts: str) -> str | None:
-    path = os.path.join(folder, *parts)
+    path = os.sep.join((folder, *parts))
     if parts and os.path.isfile(path + ".py") and not _exists(path, "__init__.py"):
         return path + ".py"
     if not os.path.isdir(path):

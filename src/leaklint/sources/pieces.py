@@ -11,8 +11,8 @@ MAX_CODE = 1_000_000
 _BLOCK = "if 1:\n"
 _CONTINUES = re.compile(r"(?:else|elif|except|finally)\b")
 
-IsInert = Callable[[str, str], bool]
-"""Given a line's `code` and its source, says that running the line would change no finding."""
+IsInert = Callable[[str], bool]
+"""Given a line's code, says that running the line would change no finding."""
 
 
 class Piece(NamedTuple):
@@ -20,6 +20,8 @@ class Piece(NamedTuple):
 
     text: str
     start: int
+    code: str
+    """Its lines without indents, comments or the text of strings."""
     offsets: tuple[int, ...] | None = None
     """For code inside a string literal, where each offset of the decoded string lies."""
     run: str | None = None
@@ -58,13 +60,11 @@ def cut(text: str, is_inert: IsInert | None = None) -> Cut:
 
 def respelled(piece: Piece) -> Piece:
     """The same Python without the valid spellings that LibCST rejects: tabs after spaces in an
-    indent, `else(`, and a last line that ends in a backslash."""
+    indent, and a last line that ends in a backslash."""
     text, offsets = "", []
-    pattern = (
-        rf"{STRING}|#[^\n]*|(?P<indent>^[ \t]+)|(?P<keyword>\belse(?=\())|(?P<end>\\\s*\Z)|\w+|."
-    )
+    pattern = rf"{STRING}|#[^\n]*|(?P<indent>^[ \t]+)|(?P<end>\\\s*\Z)|\w+|."
     for token in re.finditer(pattern, piece.text, re.DOTALL | re.MULTILINE):
-        spelling = {"indent": token[0].expandtabs(8), "keyword": "else ", "end": ""}.get(
+        spelling = {"indent": token[0].expandtabs(8), "end": ""}.get(
             token.lastgroup or "", token[0]
         )
         text += spelling
@@ -100,7 +100,7 @@ def _statements(text: str) -> Iterator[list[Line]]:
             raise LimitError(
                 f"blocks are nested deeper than the limit of {MAX_NESTING}", line.start
             )
-        if limit := excess(text, line):
+        if line.end - line.start > MAX_NESTING and (limit := excess(text, line)):
             raise LimitError(limit, line.start)
     if group:
         yield group
@@ -117,25 +117,68 @@ def _pieces(
         elif source.startswith("get_ipython") and (wrapped := exports.wrapped_magic(source)):
             offsets = tuple(first.start + offset for offset in wrapped[1])
             yield from (piece._replace(offsets=offsets) for piece in cut(wrapped[0]).pieces)
-        elif is_inert and is_inert(first.code, source):
-            skipped.append(source if "{" in source else first.code)
+        elif is_inert and is_inert(code := _code(first, source)):
+            skipped.append(code)
         else:
-            yield Piece(source.rstrip(), first.start)
+            yield Piece(_on_one_line(source.rstrip()), first.start, _code(first, source))
         return
+    yield _block(text, lines, is_inert, skipped)
+
+
+def _block(text: str, lines: list[Line], is_inert: IsInert | None, skipped: list[str]) -> Piece:
+    """A compound statement. Blank lines, comments and inert lines become trailing spaces, which
+    keep every offset and cost the parser nothing."""
     # IPython accepts a cell that is indented as a whole; Python accepts it as a block.
-    start = position = first.start - first.indent
-    parts = [_BLOCK] if first.indent else []
-    for line in lines:
+    header = _BLOCK if lines[0].indent else ""
+    start = position = lines[0].start - lines[0].indent
+    parts, codes, last_indent = [header], [], -1
+    for line in _without_inert_methods(lines, is_inert) if is_inert else lines:
         source = text[line.start : line.end]
         if line.is_magic:
             source = _unprefixed(source) or magics.mask(source)
-        elif is_inert and is_inert(line.code, source):
-            skipped.append(source if "{" in source else line.code)
-            source = "0".ljust(len(source))
-        gap = text[position : line.start].replace("\f", "\n").replace("\\\n", " \n")
-        parts += [gap, source]
-        position = line.end
-    yield Piece("".join(parts) + "\n", start - len(_BLOCK) * bool(first.indent))
+        code = _code(line, source)
+        if is_inert and not line.is_magic and (not code or is_inert(code)):
+            skipped.append(code)
+            if line.indent == last_indent:
+                continue
+            source = "0".ljust(len(source))  # it may be all that its block has
+        else:
+            codes.append(code)
+        margin = line.start - line.indent
+        gap = "\n".rjust(margin - position) if margin > position else ""
+        parts += [gap, text[margin : line.start], _on_one_line(source)]
+        # A header needs a body that is indented, which only a parse of the next line can show.
+        position, last_indent = line.end, -1 if code.rstrip().endswith(":") else line.indent
+    return Piece("".join(parts) + "\n", start - len(header), "\n".join(codes))
+
+
+def _on_one_line(source: str) -> str:
+    if "\n" not in source or any(mark in source for mark in ("#", "\\", '"""', "'''")):
+        return source
+    return source.replace("\n", " ")
+
+
+def _without_inert_methods(lines: list[Line], is_inert: IsInert) -> Iterator[Line]:
+    """The lines, with the body of each inert method as one line that has no code."""
+    number = 0
+    while number < len(lines):
+        header = lines[number]
+        yield header
+        number += 1
+        if header.indent and header.code.startswith("def "):
+            ends = (n for n in range(number, len(lines)) if lines[n].indent <= header.indent)
+            body = lines[number : next(ends, None)]
+            if body and is_inert("\n".join(line.code for line in (header, *body))):
+                yield body[0]._replace(end=body[-1].end, code="", is_magic=False)
+                number += len(body)
+
+
+def _code(line: Line, source: str) -> str:
+    """The line's code, with what is inside the braces of its strings, which may be code too."""
+    code = source if line.is_magic else line.code
+    if "{" in source and ('f"' in code or 'F"' in code or 'r"' in code or line.is_magic):
+        return f"{code} [{' '.join(re.findall(r'[{](.*)[}]', source))}]"
+    return code
 
 
 def _unprefixed(source: str) -> str | None:
@@ -154,8 +197,8 @@ def _is_plain(source: str) -> bool:
 def _magic(source: str, start: int) -> Iterator[Piece]:
     prefix = magics.python_prefix(source)
     if prefix and not prefix[1] and _is_plain(source[prefix.end() :]):
-        yield Piece(source[prefix.end() :], start + prefix.end())
+        yield Piece(source[prefix.end() :], start + prefix.end(), source[prefix.end() :])
     elif target := magics.run_target(source):
-        yield Piece(magics.mask(source), start, run=target)
+        yield Piece(magics.mask(source), start, "", run=target)
     elif (python := _unprefixed(source) or magics.mask(source)).strip() != "_":
-        yield Piece(python, start)
+        yield Piece(python, start, python)

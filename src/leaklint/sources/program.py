@@ -1,20 +1,21 @@
 """Parse a document with LibCST, one top-level statement at a time, and locate nodes on demand."""
 
+import ast
 import re
+import warnings
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import libcst as cst
-from libcst.metadata import CodePosition, CodeRange, MetadataWrapper, PositionProvider
 
 from leaklint.findings import Label, Span
 from leaklint.sources import exports, read
 from leaklint.sources.document import Cell, Document, UnreadableError
+from leaklint.sources.lines import bound_names
 from leaklint.sources.pieces import IsInert, LimitError, Piece, cut, respelled
-
-Parsed = cst.SimpleStatementLine | cst.BaseCompoundStatement
+from leaklint.sources.positions import line_starts, locate
 
 
 class Unit:
@@ -27,7 +28,7 @@ class Unit:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return _line_starts(self.text)
+        return line_starts(self.text)
 
     def position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._starts, offset)
@@ -46,31 +47,22 @@ class Unit:
 class Statement:
     """A parsed top-level statement. Statements with the same text share their nodes."""
 
-    __slots__ = ("node", "piece", "unit")
+    __slots__ = ("module", "node", "piece", "unit")
 
     def __init__(self, unit: Unit, piece: Piece) -> None:
         self.unit = unit
         self.piece = piece
-        self.node = parse(piece.text)
+        self.module = parse(piece.text)
+        self.node = self.module.body[0]
 
-    def bounds(self, node: cst.CSTNode) -> tuple[int, int]:
-        """The node's start and end as offsets into the unit's text."""
-        ranges, starts = _layout(self.node, self.piece.text)
-
-        def offset(position: CodePosition) -> int:
-            line = min(position.line, len(starts))
-            within = min(starts[line - 1] + position.column, len(self.piece.text))
-            return self.piece.source_offset(within)
-
-        return offset(ranges[node].start), offset(ranges[node].end)
+    def bounds(self, node: cst.CSTNode, line: cst.CSTNode) -> tuple[int, int]:
+        """The start and end, in the unit's text, of a node that lies in or near `line`."""
+        start, end = locate(self.module, self.piece.text, line, node)
+        return self.piece.source_offset(start), self.piece.source_offset(end)
 
     @property
     def last_line(self) -> int:
         return self.unit.position(self.piece.source_offset(len(self.piece.text.rstrip())))[0]
-
-    def source(self, node: cst.CSTNode) -> str:
-        start, end = self.bounds(node)
-        return self.unit.text[start:end]
 
 
 class BrokenCell(NamedTuple):
@@ -85,7 +77,14 @@ class Program(NamedTuple):
     path: str
     body: list[Statement | BrokenCell]
     skipped: str
-    """The code of the inert lines, which were not parsed."""
+    """The code that was left out."""
+
+
+class Screen(NamedTuple):
+    """Says what need not be parsed: some lines, or given their code, all statements."""
+
+    is_inert: IsInert | None
+    may_leak: Callable[[Sequence[str]], bool]
 
 
 class _SyntaxError(Exception):
@@ -95,58 +94,63 @@ class _SyntaxError(Exception):
 
 
 @lru_cache(maxsize=4096)
-def parse(text: str) -> Parsed:
-    return cst.parse_statement(text)
+def parse(text: str) -> cst.Module:
+    # A node validates itself whenever it is made, which guards trees that are built by hand. For
+    # the parser's own nodes that only costs a quarter of the time, and rejects `a if b else(c)`.
+    validate = cst.CSTNode.__post_init__
+    cst.CSTNode.__post_init__ = tuple  # type: ignore[assignment]
+    try:
+        return cst.parse_module(text)
+    finally:
+        cst.CSTNode.__post_init__ = validate  # type: ignore[method-assign]
 
 
 _cut = lru_cache(maxsize=1024)(cut)
 
 
-@lru_cache(maxsize=256)
-def _layout(node: Parsed, text: str) -> tuple[Mapping[cst.CSTNode, CodeRange], list[int]]:
-    wrapper = MetadataWrapper(cst.Module([node]), unsafe_skip_copy=True)
-    return wrapper.resolve(PositionProvider), _line_starts(text)
+class _Part(NamedTuple):
+    """A cell, or a stretch of a script, cut into statements."""
+
+    unit: Unit
+    text: str
+    pieces: list[Piece]
+    skipped: str
 
 
-def _line_starts(text: str) -> list[int]:
-    return [0, *(newline.end() for newline in re.finditer("\n", text))]
-
-
-def parse_document(document: Document, is_inert: IsInert | None = None) -> Program:
+def parse_document(document: Document, screen: Screen | None = None) -> Program:
     """Parse every cell. A broken cell is kept as such; a broken script raises `UnreadableError`."""
+    units = [Unit(document.path, cell) for cell in document.cells]
+    if not units or units[0].number is not None:
+        return _program(document, [_part(unit, unit.text, 0, screen) for unit in units], screen)
+    unit, text = units[0], exports.uncomment_magics(units[0].text)
+    program = _program(document, [_part(unit, text, 0, screen)], screen)
+    if not program.body or not isinstance(broken := program.body[0], BrokenCell):
+        return program
+    conflict, cells = read.merge_conflict(text), exports.cell_bounds(text)
+    if conflict or not cells:
+        raise conflict or UnreadableError(broken.message, *broken.label.span[2:4])
+    return _program(document, [_part(unit, text[a:b], a, screen) for a, b in cells], screen)
+
+
+def _part(unit: Unit, text: str, start: int, screen: Screen | None) -> _Part:
+    try:
+        pieces, skipped = _cut(text, screen and screen.is_inert)
+    except LimitError as error:
+        raise _unreadable(unit, str(error), start + error.offset) from error
+    return _Part(unit, text, [_shifted(piece, start) for piece in pieces], skipped)
+
+
+def _program(document: Document, parts: list[_Part], screen: Screen | None) -> Program:
     body: list[Statement | BrokenCell] = []
-    skipped: list[str] = []
-
-    def add(unit: Unit, text: str, start: int) -> None:
+    if screen and not screen.may_leak([piece.code for part in parts for piece in part.pieces]):
+        return Program(document.path, body, "")
+    for unit, text, pieces, _ in parts:
         try:
-            pieces, left_out = _cut(text, is_inert)
-            body.extend([_statement(unit, _shifted(piece, start)) for piece in pieces])
-        except LimitError as error:
-            raise _unreadable(unit, str(error), start + error.offset) from error
-        skipped.append(left_out)
-
-    def add_cell(unit: Unit, text: str, start: int) -> None:
-        try:
-            add(unit, text, start)
+            body += [_statement(unit, piece) for piece in pieces]
         except _SyntaxError as error:
             label = unit.label(error.offset, error.offset, "")
-            body.append(BrokenCell(str(error), label, _may_bind(text)))
-
-    for cell in document.cells:
-        unit = Unit(document.path, cell)
-        if cell.number is not None:
-            add_cell(unit, cell.text, 0)
-            continue
-        text = exports.uncomment_magics(cell.text)
-        try:
-            add(unit, text, 0)
-        except _SyntaxError as error:
-            conflict, cells = read.merge_conflict(text), exports.cell_bounds(text)
-            if conflict or not cells:
-                raise conflict or _unreadable(unit, str(error), error.offset) from error
-            for start, end in cells:
-                add_cell(unit, text[start:end], start)
-    return Program(document.path, body, " ".join(skipped))
+            body.append(BrokenCell(str(error), label, bound_names(text)))
+    return Program(document.path, body, " ".join(part.skipped for part in parts))
 
 
 def _shifted(piece: Piece, by: int) -> Piece:
@@ -168,38 +172,30 @@ def _statement(unit: Unit, piece: Piece) -> Statement:
     try:
         try:
             return Statement(unit, piece)
-        except (cst.ParserSyntaxError, cst.CSTValidationError):
+        except cst.ParserSyntaxError:
             return Statement(unit, respelled(piece))
-    except (cst.ParserSyntaxError, cst.CSTValidationError, UnicodeError) as error:
-        message, line, column = _cause(piece.text, error)
-        starts = _line_starts(piece.text.rstrip())
+    except (cst.ParserSyntaxError, UnicodeError, IndexError) as error:
+        message, line, column = _cause(piece.text)
+        starts = line_starts(piece.text.rstrip())
         offset = min(starts[min(line, len(starts)) - 1] + column, len(piece.text.rstrip()))
         raise _SyntaxError(message, piece.source_offset(offset)) from error
 
 
-def _cause(text: str, error: Exception) -> tuple[str, int, int]:
+def _cause(text: str) -> tuple[str, int, int]:
     """Describe a syntax error. Python words and places them better than LibCST does."""
-    import ast
-    import warnings
-
     if text.startswith("<<<<<<<"):
         return "unresolved merge conflict markers", 1, 0
     try:
         with warnings.catch_warnings(action="ignore"):
             ast.parse(text)
-    except SyntaxError as python:
-        place = max(python.lineno or 1, 1), max((python.offset or 1) - 1, 0)
-        if python.msg.startswith(("Missing parentheses in call", "multiple exception types")):
-            return "this is Python 2 syntax, and only Python 3 is checked", *place
-        message = re.sub(r" \(detected at line \d+\)| on line \d+", "", python.msg)
-        return f"syntax error: {message}", *place
-    except (ValueError, RecursionError, MemoryError) as python:
-        return f"syntax error: {python}", 1, 0
-    return f"syntax error: {str(error).partition(chr(10))[0]}", 1, 0
-
-
-def _may_bind(text: str) -> frozenset[str]:
-    targets = re.findall(
-        r"(?m)^[ \t]*+([\w, \t()\[\]*]++)[-+*/|&]?=(?!=)|\b(?:def|class|as|for)\b([\w, \t]*+)", text
-    )
-    return frozenset(name for pair in targets for name in re.findall(r"\w+", " ".join(pair)))
+    except SyntaxError as error:
+        python = error
+    except (ValueError, RecursionError, MemoryError) as error:
+        return f"syntax error: {error}", 1, 0
+    else:
+        return "LibCST cannot parse this statement, though Python can", 1, 0
+    place = max(python.lineno or 1, 1), max((python.offset or 1) - 1, 0)
+    if python.msg.startswith(("Missing parentheses in call", "multiple exception types")):
+        return "this is Python 2 syntax, and only Python 3 is checked", *place
+    message = re.sub(r" \(detected at line \d+\)| on line \d+", "", python.msg)
+    return f"syntax error: {message}", *place
