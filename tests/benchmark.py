@@ -177,7 +177,8 @@ def editing(cells, runs):
     texts = ["".join(lines[n * 4 : n * 4 + 4]) for n in range(cells)]
     for name, timings in (("language server", _server), ("Jupyter", _jupyter)):
         print(
-            f"{name + f', {cells} cells':44} {statistics.median(timings(texts, runs)) * 1000:8.1f} ms"
+            f"{name + f', {cells} cells':44} "
+            f"{statistics.median(timings(texts, runs)) * 1000:8.1f} ms"
         )
 
 

@@ -142,7 +142,8 @@ class Writer:
         rows = self.pick(*["X_train, y_train"] * 5, *["X, y"] * may_take_all)
         fit = f"model = {self.estimator()}\nmodel.fit({rows})"
         if rows != "X, y" and self.pick(False, False, False, True):
-            fit = f'model = GridSearchCV({self.estimator()}, {{}}, cv=2, scoring="f1")\nmodel.fit({rows})'
+            search = f'GridSearchCV({self.estimator()}, {{}}, cv=2, scoring="f1")'
+            fit = f"model = {search}\nmodel.fit({rows})"
         return [fit, "print(len(X_train), f1_score(y_test, model.predict(X_test)))"]
 
     def blocks(self):

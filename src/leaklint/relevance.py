@@ -37,7 +37,7 @@ def screen_for(document: Document, finder: ModuleFinder, declared: Iterable[str]
 
 
 def is_inert(code: str) -> bool:
-    """Whether a line only shows, plots or adds a layer, or a whole method is one that is never run."""
+    """Whether a line only shows, plots or adds a layer, or a whole method is never run."""
     if "(" not in code:
         return "=" not in code and _is_chain(code)
     called = _CALLED.findall(code)

@@ -101,10 +101,12 @@ WITHOUT_EFFECT = (
     DISPLAY
     | FIGURES
     | words(
-        "join range list dict set sorted int float abs sqrt log arange linspace contains isin astype "
+        "join range list dict set sorted int float abs sqrt log arange linspace contains isin "
+        "astype "
         "reset_index set_index sort_index dropna quantile tolist DataFrame Series Counter time now "
         "check_output decode add_trace append_trace fill_between line init_notebook_mode pointplot "
-        "set_major_formatter update_xaxes update_yaxes close get_x get_width get_height plot_importance"
+        "set_major_formatter update_xaxes update_yaxes close get_x get_width get_height "
+        "plot_importance"
     )
 )
 """Calls that change nothing, so that they do not matter if their result is thrown away."""

@@ -165,7 +165,7 @@ def _zip(m: Machine, name: str, call: Call) -> Value:
     streams = [iteration.stream(m, value) for value in call.args]
 
     def turn() -> Seq:
-        values = [each.turn() for each in streams]
+        values = [each.turn() if m.spend() else Scalar() for each in streams]
         ranks = [v for v in values if isinstance(v, Data) and any(s.relevance for s in v.summary)]
         # Column names that are paired with a ranking are about to be sorted or filtered by it.
         return Seq.of(*(ranks[0] if ranks and isinstance(v, Scalar) else v for v in values))

@@ -35,9 +35,8 @@ def as_data(m: Machine, value: Value | None, depth: int = 0) -> Data | None:
         return value
     if isinstance(value, Scalar):
         return value.picks
-    if value is None or isinstance(value, Const) or depth > MAX_DEPTH or m.fuel < -1000:
+    if value is None or isinstance(value, Const) or depth > MAX_DEPTH or not m.spend():
         return None
-    m.fuel -= depth > 0
     if isinstance(value, Seq):
         return _from_list(m, value, depth + 1)
     if isinstance(value, Grouped | Indexer):

@@ -28,10 +28,9 @@ MAX_NESTING = 6
 def method(m: Machine, estimator: Estimator, name: str, call: Call) -> Value | None:
     """Call a method, or return None if it is not one that we know."""
     role = estimator.entry.role
-    if m.nesting > MAX_NESTING or m.fuel < -1000:
+    if m.nesting > MAX_NESTING or not m.spend():
         return None
     m.nesting += 1
-    m.fuel -= 1
     try:
         if role == "splitter":
             return splitting.make_folds(m, estimator, call) if name == "split" else Scalar()

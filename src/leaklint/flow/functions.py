@@ -19,6 +19,7 @@ from leaklint.flow.values import (
     Estimator,
     Function,
     Instance,
+    Library,
     Method,
     Scope,
     Seq,
@@ -126,7 +127,7 @@ def _tables_in(value: Value, depth: int = 0) -> Iterator[Data]:
 
 
 def _new(m: Machine, cls: Class, call: Call | None = None) -> Instance:
-    bases = cls.library_bases()
+    bases = [base for base in cls.ancestors if isinstance(base, Library)]
     entry = next((base.entry for base in bases if base.entry), Entry(cls.name, "model"))
     model = Estimator(entry._replace(name=cls.name), m.site(), dict(call.kwargs) if call else {})
     model.stateful |= any(base.name.rpartition(".")[2] in neural.NETWORK_BASES for base in bases)

@@ -74,7 +74,7 @@ def _aggregate(m: Machine, data: Data, call: Call) -> Value:
 
 
 def one_group(m: Machine, grouped: Grouped, which: Fact | None = None) -> Data:
-    """The rows of one group. Without `which`, it stands for every group, and so for all the rows."""
+    """The rows of one group. Without `which`, it stands for every group: all the rows."""
     step = m.step(Op.SELECT, "groupby", grouped.data)
     step.columns, step.by_value = grouped.by, True
     step.varies = which is not None

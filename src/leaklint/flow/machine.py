@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from leaklint.flow.imports import Loader
     from leaklint.sources.program import Statement
 
+OVERDRAFT = 1000
+
 
 @dataclass(slots=True)
 class Call:
@@ -135,6 +137,11 @@ class Machine(ABC):
     @abstractmethod
     def is_shown(self, name: str) -> bool:
         """Whether a line that was skipped as inert reads the name."""
+
+    def spend(self) -> bool:
+        """Pay for work inside one statement. False once that has gone well past the allowance."""
+        self.fuel -= 1
+        return self.fuel > -OVERDRAFT
 
     def lookup(self, name: str) -> Value | None:
         scope: Scope | None = self.scope

@@ -52,15 +52,18 @@ _MAX_CONSTANT = 10**6
 _OBJECTS = (Estimator, Function, Class, Instance)
 
 
-def _resolved(value: Value, table: Data) -> Value:
-    return value.on(table) if isinstance(value, Expression) else value
+def resolved(m: Machine, value: Value, table: Data) -> Value:
+    """The value, or what a column expression gives on this table."""
+    if not isinstance(value, Expression):
+        return value
+    return value.on(table) if m.spend() else Scalar()
 
 
 def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
     if isinstance(left, Const) and isinstance(right, Const):
         return _fold(sign, left.value, right.value)
     if isinstance(left, Expression) or isinstance(right, Expression):
-        return Expression(lambda t: binary(m, sign, _resolved(left, t), _resolved(right, t)))
+        return Expression(lambda t: binary(m, sign, resolved(m, left, t), resolved(m, right, t)))
     if isinstance(left, Seq) and not isinstance(right, Data):
         return _on_list(sign, left, right)
     if isinstance(right, Seq) and sign == "*" and isinstance(left, Const | Scalar):
@@ -187,7 +190,7 @@ def compare(m: Machine, sign: str, left: Value, right: Value) -> Value:
     if sign in _NEGATIONS:
         return negate(m, compare(m, _NEGATIONS[sign], left, right))
     if isinstance(left, Expression) or isinstance(right, Expression):
-        return Expression(lambda t: compare(m, sign, _resolved(left, t), _resolved(right, t)))
+        return Expression(lambda t: compare(m, sign, resolved(m, left, t), resolved(m, right, t)))
     known = _known(sign, left, right)
     if known is not None:
         return Const(known)

@@ -28,6 +28,7 @@ from leaklint.flow.values import (
 )
 
 MAX_GUARD = 40
+MAX_ANCESTORS = 40
 _BLOCKS = frozenset({cst.SimpleStatementLine, cst.SimpleStatementSuite, cst.IndentedBlock})
 
 
@@ -314,10 +315,11 @@ def decorator_names(node: cst.FunctionDef) -> list[str]:
 
 def _class(m: Machine, node: cst.ClassDef) -> None:
     bases = [evaluate(m, base.value) for base in node.bases]
+    ancestors = [each for base in bases for each in (base, *getattr(base, "ancestors", ()))]
     outer = m.scope
     m.scope = Scope(outer, outer.path)
     execute(m, node.body)
-    cls = Class(node.name.value, bases, m.scope.names)
+    cls = Class(node.name.value, list(dict.fromkeys(ancestors))[:MAX_ANCESTORS], m.scope.names)
     m.scope = outer
     for value in cls.names.values():
         if isinstance(value, Function) and value.scope.names is cls.names:

@@ -174,7 +174,7 @@ def summarise(m: Machine, name: str, data: Data, call: Call) -> Value:
 
 
 def _arithmetic(m: Machine, data: Data, name: str, call: Call) -> Value:
-    given = [value.on(data) if isinstance(value, Expression) else value for value in call.values]
+    given = [operators.resolved(m, value, data) for value in call.values]
     if isinstance(call.get(0, "value"), Dict) and name in frames.FILLS and given[0] is not data:
         return _fill_by_name(m, data, given[0])
     if name == "where" and len(given) == 1 and isinstance(call.get(0), Expression):
@@ -315,7 +315,7 @@ def _size(m: Machine, data: Data, call: Call) -> Value:
 
 def expression_method(m: Machine, expression: Expression, name: str, call: Call) -> Expression:
     def on(table: Data) -> Value:
-        args = [value.on(table) if isinstance(value, Expression) else value for value in call.args]
+        args = [operators.resolved(m, value, table) for value in call.args]
         column = expression.on(table)
         return column if name == "over" else m.call_method(column, name, Call(args, call.kwargs))
 

@@ -308,23 +308,16 @@ class Function(Value):
 @dataclass(eq=False, slots=True)
 class Class(Value):
     name: str
-    bases: list[Value]
+    ancestors: list[Value]
+    """Its bases and theirs, each once, in the order in which they are searched."""
     names: dict[str, Value]
     fields: list[str] = field(default_factory=list)
 
     def find(self, name: str, inherited: bool = False) -> Value | None:
-        if not inherited and name in self.names:
-            return self.names[name]
-        found = (base.find(name) for base in self.bases if isinstance(base, Class))
-        return next(filter(None, found), None)
-
-    def library_bases(self) -> list[Library]:
-        return [
-            library
-            for base in self.bases
-            for library in (base.library_bases() if isinstance(base, Class) else [base])
-            if isinstance(library, Library)
-        ]
+        classes = self.ancestors if inherited else [self, *self.ancestors]
+        return next(
+            (c.names[name] for c in classes if isinstance(c, Class) and name in c.names), None
+        )
 
 
 @dataclass(eq=False, slots=True)

@@ -56,16 +56,19 @@ def _cause(error: json.JSONDecodeError) -> UnreadableError:
 
 
 def _upgrade(notebook: dict[str, Any]) -> object:
-    """Convert format 3. Importing nbformat is slow, so format 4 does without it."""
+    """Convert format 3, without its outputs. Format 4 is spared the slow import of nbformat."""
     import nbformat
+    from nbformat.v4.convert import upgrade_cell
 
     try:
-        upgraded = nbformat.convert(  # type: ignore[no-untyped-call]
-            nbformat.from_dict({"metadata": {}, "nbformat": 3} | notebook),  # type: ignore[no-untyped-call]
-            4,
-        )
-        return upgraded["cells"]
-    except Exception as error:  # nbformat raises whatever a malformed field happens to cause
+        return [
+            upgrade_cell(nbformat.from_dict(cell | {"outputs": [], "metadata": {}}))  # type: ignore[no-untyped-call]
+            if cell["cell_type"] == "code"
+            else cell
+            for sheet in notebook["worksheets"]
+            for cell in sheet["cells"]
+        ]
+    except (TypeError, KeyError, RecursionError) as error:
         raise UnreadableError(f"the format 3 notebook is malformed: {error!r}") from error
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from typing import cast
 
 import libcst as cst
 from libcst.metadata import CodeRange, PositionProvider
@@ -46,7 +47,8 @@ def _in_block(line: Parsed, indent: str) -> cst.Module:
 @lru_cache(maxsize=256)
 def _ranges(module: cst.Module) -> Mapping[cst.CSTNode, CodeRange]:
     # `resolve` would also walk the whole tree, for batched providers of which there are none.
-    return PositionProvider()._gen(cst.MetadataWrapper(module, unsafe_skip_copy=True))
+    ranges = PositionProvider()._gen(cst.MetadataWrapper(module, unsafe_skip_copy=True))
+    return cast("Mapping[cst.CSTNode, CodeRange]", ranges)
 
 
 @lru_cache(maxsize=64)

@@ -1,0 +1,103 @@
+"""pre-commit, flake8, and the editor patterns in the docs, each against the real client."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from support import CLEAN, IMPORTS, LEAKY, MARKDOWN, NOTE_ONLY, ROOT, SPLIT, notebook, run, write
+
+GUIDE = ROOT / "docs/integrations.md"
+
+
+def git(*arguments, cwd="."):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    return subprocess.run(["git", *identity, *arguments], cwd=cwd, capture_output=True, text=True)
+
+
+def test_pre_commit_blocks_a_leak_and_passes_clean_code(project, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(project / "cache"))
+    shutil.copytree(ROOT / "src", "hook/src", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml"):
+        shutil.copy(ROOT / name, "hook")
+    for command in (["init"], ["add", "."], ["commit", "-m", "hook"]):
+        git(*command, cwd="hook")
+    revision = git("rev-parse", "HEAD", cwd="hook").stdout.strip()
+    repository = {"repo": str(project / "hook"), "rev": revision, "hooks": [{"id": "leaklint"}]}
+    write("work/.pre-commit-config.yaml", json.dumps({"repos": [repository]}))
+    os.chdir("work")
+    git("init")
+    assert run("install", program="pre-commit").returncode == 0
+
+    def commit(source):
+        write("a.py", source), write("n.ipynb", notebook(source)), git("add", ".")
+        return git("commit", "-m", "work")
+
+    blocked = commit(LEAKY)
+    assert blocked.returncode == 1
+    assert "a.py:3:8: LK101" in blocked.stderr and "n.ipynb:cell 1:3:8: LK101" in blocked.stderr
+    assert commit(CLEAN).returncode == 0
+
+
+def flake8(*arguments, **options):
+    lines = run("--isolated", *arguments, program="flake8", **options).stdout.splitlines()
+    return [" ".join(line.split()[:2]) for line in lines if " LK" in line]
+
+
+def test_flake8():
+    write("a.py", LEAKY)
+    assert flake8("a.py") == ["a.py:3:8: LK101"]
+    assert flake8("-", stdin=LEAKY) == ["stdin:3:8: LK101"]
+    assert flake8("a.py", "--extend-ignore", "LK1") == []
+
+
+def test_flake8_shows_notes_only_when_they_are_selected():
+    write("a.py", NOTE_ONLY)
+    assert flake8() == flake8("--ignore", "E501") == []
+    assert flake8("--extend-select", "LK105") == flake8("--select", "LK") == ["./a.py:3:5: LK105"]
+
+
+def test_flake8_obeys_settings_and_noqa():
+    write("a.py", IMPORTS + "X, y = SMOTE().fit_resample(\n    X, y)  # noqa: LK101\n" + SPLIT)
+    assert flake8() == [] and flake8("--disable-noqa") == ["./a.py:3:8: LK101"]
+    write("pyproject.toml", '[tool.leaklint]\nignore = ["LK101"]\n')
+    assert flake8("--disable-noqa") == []
+
+
+@pytest.fixture
+def concise():
+    write("a b.py", NOTE_ONLY), write("n.ipynb", notebook(MARKDOWN, LEAKY))
+    return run("--output-format", "concise").stdout
+
+
+@pytest.mark.skipif(not shutil.which("vim"), reason="needs Vim")
+def test_the_vim_errorformat(concise):
+    setting = re.search(r"^set errorformat=.*", GUIDE.read_text(encoding="utf-8"), re.MULTILINE)[0]
+    write("found.txt", concise)
+    listing = "map(getqflist(), {_, e -> [bufname(e.bufnr), e.lnum, e.col, e.text[:4]]})"
+    script = write(
+        "s.vim",
+        f"{setting}\ncgetfile found.txt\ncall writefile([json_encode({listing})], 'out')\nqa!",
+    )
+    subprocess.run(
+        ["vim", "-u", "NONE", "-i", "NONE", "-N", "-es", "-S", script], stdin=subprocess.DEVNULL
+    )
+    with open("out") as file:
+        assert json.load(file) == [["a b.py", 3, 5, "LK105"], ["n.ipynb", 3, 8, "LK101"]]
+
+
+def test_the_vs_code_problem_matcher(concise):
+    task = json.loads(
+        re.search(r"```json\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)[1]
+    )
+    pattern = task["tasks"][0]["problemMatcher"]["pattern"]
+    matches = [re.match(pattern["regexp"], line) for line in concise.splitlines()]
+    assert [
+        [m[pattern[field]] for field in ("file", "line", "column", "code", "severity")]
+        for m in matches
+    ] == [
+        ["a b.py", "3", "5", "LK105", "note"],
+        ["n.ipynb", "3", "8", "LK101", None],
+    ]
