@@ -24,7 +24,7 @@ TABLES = {
         *entries("choice", "choice", "replace", signature="a size replace"),
         *entries("choice", "randint integers", "replace", signature="low a=high size"),
         *entries("generator", "default_rng RandomState Generator"),
-        *entries("random_mask", "rand random random_sample uniform"),
+        *entries("random_mask", "rand random random_sample uniform randn standard_normal"),
         *entries("augment", "flip fliplr flipud rot90"),
         *entries("choose", "argmax argmin nanargmax nanargmin"),
         *entries(

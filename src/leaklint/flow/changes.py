@@ -157,6 +157,8 @@ class Changes:
 
     def _effect(self, node: Rows, step: Step, reach: Rows, labels: Columns) -> tuple[Step, Effect]:
         """What the step does to the rows `reach`, and the step on which to report that."""
+        if step.op in (Op.COPY, Op.DRAW) and node.parents[0] in self._graph.ranges:
+            return step, Effect.OTHER  # it makes up a column's values
         if step.op in (Op.OVERSAMPLE, Op.COPY) or (step.op is Op.DRAW and step.duplicates):
             return step, Effect.ADDS
         if step.op is Op.UNDERSAMPLE:

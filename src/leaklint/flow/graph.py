@@ -270,7 +270,8 @@ class GroupUse(NamedTuple):
 
     site: Site
     splitter: Estimator | None
-    given: bool
+    given: bool | None
+    """None where what is passed may or may not be groups."""
 
 
 class Handling(NamedTuple):
@@ -302,6 +303,8 @@ class Graph:
         """Where each union was stacked."""
         self.renamed: dict[str, Columns] = {}
         """For a column that was computed from one other column, that column."""
+        self.ranges: set[Rows] = set()
+        """Origins that are plain numbers. They are no table's rows until they index one."""
         self.resampled = 0
         """A bit for each node that draws, adds or removes rows."""
         self.parts = 0

@@ -74,7 +74,8 @@ def unknown_call(m: Machine, name: str, call: Call, package: str = "") -> Value:
     for value in call.values:
         if isinstance(value, Function):
             m.explore(value)  # a callback, such as a tuner's objective
-    parts = all_data(m, [value for value in call.values if not isinstance(value, Scalar)])
+    given = [*call.args, *(v for key, v in call.kwargs.items() if key not in ("size", "shape"))]
+    parts = all_data(m, [value for value in given if not isinstance(value, Scalar)])
     main = primary(parts) if parts else None
     if name[:1].isupper() and not (
         main and call.args and main.rows.loaded and main.shape is not Shape.SUMMARY

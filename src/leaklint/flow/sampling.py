@@ -14,7 +14,6 @@ from leaklint.flow.values import (
     Const,
     Data,
     Dict,
-    Either,
     Estimator,
     Mask,
     Scalar,
@@ -110,6 +109,8 @@ def index_range(m: Machine, entry: Entry | None, call: Call) -> Value:
     index = selection.positions(m.unknown(key=("range", upper.key)))
     if counted:
         index.rows = counted
+    else:
+        m.graph.ranges.add(index.rows)
     index.base = index.rows
     is_whole = not counted or getattr(upper, "share", None) == 1
     if len(call.args) > 2 or (isinstance(lower, Const) and lower.value != 0):
@@ -217,12 +218,16 @@ def stack(m: Machine, entry: Entry, call: Call) -> Value:
     by_rows = constant(axis, "columns" in entry.traits) in (0, "index", "rows")
     if "horizontal" in str(constant(named.get("how"))):
         by_rows = False
-    if isinstance(arrays, Either):
-        return m.each(arrays, lambda option: stack_values(m, entry.name, option, by_rows))
-    return stack_values(m, entry.name, arrays or NONE, by_rows)
+    is_flat = axis is None and entry.name in ("hstack", "append")
+    return m.each(
+        arrays or NONE, lambda option: stack_values(m, entry.name, option, by_rows, is_flat)
+    )
 
 
-def stack_values(m: Machine, name: str, arrays: Value, by_rows: bool) -> Data:
+def stack_values(
+    m: Machine, name: str, arrays: Value, by_rows: bool, is_flat: bool = False
+) -> Data:
+    """With `is_flat`, arrays of one dimension, such as positions, are joined end to end."""
     if isinstance(arrays, Stream):
         arrays = Seq.of(arrays.turn(), arrays.turn())
     elif isinstance(arrays, Dict):
@@ -234,7 +239,7 @@ def stack_values(m: Machine, name: str, arrays: Value, by_rows: bool) -> Data:
     tables = [part for part in parts if part.shape not in (Shape.SUMMARY, Shape.ROW)]
     if not tables:
         return as_data(m, arrays) or m.unknown()
-    if not by_rows and not all(part.shape is Shape.INDEX for part in parts):
+    if not by_rows and not (is_flat and all(part.shape is Shape.INDEX for part in parts)):
         return (beside(m, parts) or tables[0]).like(shape=Shape.TABLE)
     known = [part for part in tables if part.rows.loaded or part.rows.parents]
     result = stacked(m, known or tables)  # an unknown part is most often an empty table to add to

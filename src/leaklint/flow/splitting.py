@@ -139,8 +139,8 @@ def note_groups(m: Machine, division: Division, groups: Value | None, may_have: 
     is_sure = isinstance(groups, Data | Seq) and (
         data is None or data.rows.loaded or not m.guessing
     )
-    if is_sure or not (is_given(groups) or may_have):
-        m.graph.group_uses.append(GroupUse(m.site(), division.splitter, is_sure))
+    given = True if is_sure else None if is_given(groups) or may_have else False
+    m.graph.group_uses.append(GroupUse(m.site(), division.splitter, given))
 
 
 def old_style_folds(m: Machine, splitter: Estimator) -> Folds:

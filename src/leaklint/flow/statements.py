@@ -29,6 +29,7 @@ from leaklint.flow.values import (
 
 MAX_GUARD = 40
 MAX_ANCESTORS = 40
+_EXPECT_ERRORS = ("raises", "assertRaises", "assertRaisesRegex")
 _BLOCKS = frozenset({cst.SimpleStatementLine, cst.SimpleStatementSuite, cst.IndentedBlock})
 
 
@@ -275,6 +276,8 @@ def _try(m: Machine, node: cst.Try | cst.TryStar) -> Exit | None:
 
 def _with(m: Machine, node: cst.With) -> Exit | None:
     for item in node.items:
+        if (get_full_name_for_node(item.item) or "").rpartition(".")[2] in _EXPECT_ERRORS:
+            return None  # a test of what must fail
         value = evaluate(m, item.item)
         if item.asname:
             assign(m, item.asname.name, value)

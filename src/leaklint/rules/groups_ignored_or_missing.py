@@ -30,12 +30,14 @@ from leaklint.rules.common import Report
 def check(flow: Flow) -> Iterator[Report]:
     uses = flow.graph.group_uses
     # A helper may pass groups to whichever splitter it gets, and only some splitters need them.
-    served = {
-        use.site.place for use in uses if use.given and use.splitter and use.splitter.has("groups")
-    }
+    right = [u for u in uses if u.given is not False and u.splitter and u.splitter.has("groups")]
+    served = {use.site.place for use in right}
     for site, splitter, given in uses:
-        if given == bool(splitter and splitter.has("groups")) or (given and site.place in served):
+        needs_groups = bool(splitter and splitter.has("groups"))
+        if given in (None, needs_groups) or (given and site.place in served):
             continue
+        if any(use.splitter is splitter and not use.site.can_meet(site) for use in right):
+            continue  # another branch passes them, and the test that picks it is unknown
         name = f"`{splitter.name}`" if splitter else "an integer or default `cv`"
         trace = [(splitter.site, "the splitter")] if splitter else []
         if given:

@@ -39,7 +39,7 @@ _starts = lru_cache(maxsize=64)(line_starts)
 
 @lru_cache(maxsize=256)
 def _in_block(line: Parsed, indent: str) -> cst.Module:
-    """The line alone at its indent. Inside brackets, LibCST stores indents relative to the block's."""
+    """The line alone at its indent. In brackets, LibCST stores indents relative to it."""
     block = cst.IndentedBlock([line], indent=indent or None)
     return cst.Module([cst.If(cst.Name("_"), block) if indent else line])
 
