@@ -4,7 +4,7 @@ import json
 
 import libcst as cst
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from support import IMPORTS, LEAKY, MARKDOWN, RESAMPLE, SPLIT, found, notebook
 
@@ -264,6 +264,7 @@ class Names(cst.CSTVisitor):
 
 
 @given(st.lists(CELLS, min_size=1, max_size=3))
+@example(["a\\\n"])
 def test_every_name_maps_back_to_where_it_was_written(cells):
     for statement in parse_document(read.load("a.ipynb", notebook(*cells))).body:
         if isinstance(statement, Statement):

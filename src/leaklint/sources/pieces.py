@@ -64,7 +64,7 @@ def respelled(piece: Piece) -> Piece:
     text, offsets = "", []
     pattern = rf"{STRING}|#[^\n]*|(?P<indent>^[ \t]+)|(?P<end>\\\s*\Z)|\w+|."
     for token in re.finditer(pattern, piece.text, re.DOTALL | re.MULTILINE):
-        spelling = {"indent": token[0].expandtabs(8), "end": ""}.get(
+        spelling = {"indent": token[0].expandtabs(8), "end": " "}.get(
             token.lastgroup or "", token[0]
         )
         text += spelling
