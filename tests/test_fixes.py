@@ -115,7 +115,13 @@ def test_a_resampling_fix_brings_the_score_down(name):
 
 
 SCALED_PARTS = "X_train, X_test = scaler.transform(X_train), scaler.transform(X_test)\n"
+IN_PLACE = 'some = ["a", "token"]\ntable[some] = StandardScaler().fit_transform(table[some])\n'
+PARTS = 'X = table.drop("label", axis=1)\ny = table.label\n'
 TRANSFORMERS = {
+    "some columns, in place": IN_PLACE + "table.head()\n" + PARTS + CUT.format("X", "y") + SCORE,
+    "an alias": "Z = StandardScaler().fit_transform(X)\nZ.shape\nW = Z\n"
+    + CUT.format("W", "y")
+    + SCORE,
     "split": "X = StandardScaler().fit_transform(X)\n" + CUT.format("X", "y") + SCORE,
     "fit, then transform": "scaler = StandardScaler().fit(X)\nZ = scaler.transform(X)\n"
     + CUT.format("Z", "y")
@@ -157,6 +163,16 @@ def test_a_transformer_is_fitted_on_training_rows_only(name):
     before, after = before_and_after(TRANSFORMERS[name])
     assert before.learned
     assert all(row.learned_from for row in after.trials[-1].scored)
+
+
+@pytest.mark.parametrize("shown", ["", "Z.shape\n"])
+def test_a_submission_file_is_transformed_after_the_new_fit(shown):
+    fit = "new = X.head()\nscaler = StandardScaler()\nZ = scaler.fit_transform(X)\n"
+    cells = START + fit + "new = scaler.transform(new)", shown + CUT.format("Z", "y") + SCORE
+    repaired = json.loads(fixed(notebook(*cells), "a.ipynb"))["cells"]
+    run = execute("\n".join("".join(cell["source"]) for cell in repaired))
+    assert not run.learned
+    assert run.of(run.names["new"])[0].learned_from == run.trials[0].fitted[0].learned_from
 
 
 def test_stratify():
@@ -218,6 +234,18 @@ WITHHELD = {
     "an uneven draw": CLASSES + "common = common.sample(3 * len(rare))\n" + STACK + SPLIT,
     "scaled rows indexed as an array": "X = StandardScaler().fit_transform(X)\nfirst = X[:, 0]\n"
     + SPLIT,
+    "scaled columns that are filtered": IN_PLACE + "table = table[table.a < 3]\n" + PARTS + SPLIT,
+    "scaled columns that are combined": IN_PLACE
+    + "table['d'] = table.a * table.b\n"
+    + PARTS
+    + SPLIT,
+    "scaled columns that are dropped": IN_PLACE
+    + PARTS.replace('"label"', '["label", "a"]')
+    + SPLIT,
+    "scaled columns that are fitted whole": IN_PLACE + PARTS + SPLIT + "model.fit(X, y)\n",
+    "another table transformed and used before the split": "scaler = PCA()\n"
+    + "Z = scaler.fit_transform(X)\nZ.shape\nnew = scaler.transform(new)\nsave(new)\n"
+    + CUT.format("Z", "y"),
     "a transformer without transform": "X = TSNE().fit_transform(X)\n" + SPLIT,
     "a search that then predicts": "Z = StandardScaler().fit_transform(X)\n"
     + SEARCH

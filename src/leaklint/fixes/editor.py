@@ -104,6 +104,7 @@ class Editor:
         self.outline = outline
         self.flow = flow
         self._edits: dict[Edit, None] = {}
+        self._removed: dict[int, Line] = {}
         self._imported: dict[tuple[str, str], tuple[str, Line]] = {}
 
     def code(self, site: Site) -> Code:
@@ -111,6 +112,8 @@ class Editor:
         return Code(site, self.outline.line_of(site), expect(cst.Call, site.node))
 
     def fix(self, message: str, safe: bool = False) -> Fix:
+        for line in self._removed.values():
+            self._delete(line)
         imports = [self._import_edit(*key, *value) for key, value in self._imported.items()]
         # Where insertions share a place, an import comes first and the rest keep their order.
         merged: dict[object, Edit] = {}
@@ -153,13 +156,17 @@ class Editor:
 
     def remove(self, line: Line) -> None:
         """Delete a statement, and keep its comments."""
+        self._removed[line.number] = line
+
+    def _delete(self, line: Line) -> None:
         text, end = line.unit.text, _line_end(line)
         if comments := comments_in(text[line.start : end]):
             self.edit(line.unit, line.start, end, f"\n{line.indent}".join(comments))
         elif end < len(text):
             self.edit(line.unit, line.start - len(line.indent), end + 1, "")
-        else:
-            self.edit(line.unit, max(line.start - len(line.indent) - 1, 0), end, "")
+        else:  # the last line takes the line end before it, unless that goes anyway
+            start = line.start - len(line.indent) - (line.number - 1 not in self._removed)
+            self.edit(line.unit, max(start, 0), end, "")
 
     def imported(self, module: str, name: str, at: Line, alias: str = "") -> str:
         """The name under which `module.name` can be used at a line, imported if need be."""

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from leaklint.catalog.scikit_learn import WITHOUT_TRANSFORM
 from leaklint.findings import Fix
-from leaklint.fixes import folds
+from leaklint.fixes import columns, folds
 from leaklint.fixes.editor import Code, Editor, NoFixError, names_in, require
 from leaklint.fixes.outline import Line
-from leaklint.fixes.splits import Split, read_split
+from leaklint.fixes.splits import TRAINING_ONLY, Split, fit_after_split, read_split
 from leaklint.flow.graph import Division, Learning
 from leaklint.flow.learned import Leak
 
@@ -44,46 +44,51 @@ def plan(editor: Editor, leak: Leak) -> Fix:
         and not any(mark is learning for mark, _ in leak.division.learned)
     ):
         return _fit_on_training_part(editor, fit, read_split(editor, leak.division))
-    change = _read(editor, fit)
+    if target := columns.overwrites(fit):
+        return columns.plan(editor, leak, fit, *target.groups())
+    change, shown = _through_alias(editor, _read(editor, fit))
     divisions = {d.site.place: d for d in flow.divisions_fed(learning)}.values()
-    divisions_first = [d for d in divisions if d.inputs[0] is learning.rows]
-    require(divisions_first)
-    used = [_move(editor, change, division) for division in divisions_first]
+    first = [d for d in divisions if d.inputs[0] is learning.rows]
+    require(first)
+    used = [_move(editor, change, division) for division in first]
     last = change.lines[-1]
     others = [
-        line
-        for line in editor.outline.uses(change.output, last)
-        if line not in used and line is not last
+        line for line in editor.outline.uses(change.output, last) if line not in (*used, last)
     ]
-    if not change.transformer.isidentifier():
-        reads: list[Line] = []
-    else:
-        made = fit.line if change.transformer in fit.line.binds else None
-        later = editor.outline.uses(change.transformer, made or fit.line)
-        reads = [line for line in later if line not in change.lines]
     # Whatever else reads the output must be content with the untransformed table, or only show it.
     require(all(_only_shows(line, change.output) for line in others))
-    if any(division.internal for division in divisions_first):
-        require(not reads)
-    if others and change.output not in names_in(change.source):
-        return editor.fix(
-            _message(change, divisions_first)
-        )  # the old statement goes on serving them
-    require(all(line.number > used[0].number for line in reads))
+    if change.transformer.isidentifier():
+        reads = [
+            n for n in editor.outline.uses(change.transformer, fit.line) if n not in change.lines
+        ]
+        require(not reads or (len(first) == 1 and not first[0].internal))
+        require(all(line.scope is fit.line.scope for line in reads))
+    if (others or shown) and change.output not in names_in(change.source):
+        return editor.fix(_message(first[0]))  # the old statements go on serving them
+    require(not shown)
     for line in change.lines:
         if line is fit.line and change.transformer in line.binds:
             editor.replace(fit, fit.call, fit.text(fit.method.value))
         else:
             editor.remove(line)
-    return editor.fix(_message(change, divisions_first))
+    return editor.fix(_message(first[0]))
 
 
-def _message(change: Transformation, divisions: list[Division]) -> str:
-    return (
-        "fit it inside each fold, in a pipeline"
-        if divisions[0].internal
-        else "fit it on the training part only"
-    )
+def _message(division: Division) -> str:
+    return "fit it inside each fold, in a pipeline" if division.internal else TRAINING_ONLY
+
+
+def _through_alias(editor: Editor, change: Transformation) -> tuple[Transformation, bool]:
+    """Take in a following `X = output`, and say whether the first name is shown."""
+    last = change.lines[-1]
+    uses = editor.outline.uses(change.output, last)
+    others = [line for line in uses if not _only_shows(line, change.output)]
+    alias = len(others) == 1 and re.fullmatch(rf"(\w+) *= *{change.output}", others[0].text)
+    if not alias:
+        return change, False
+    require(others[0].parent is last.parent)
+    require(editor.outline.holds(names_in(change.source) | {change.output}, last, others[0]))
+    return change._replace(output=alias[1], lines=[*change.lines, others[0]]), len(uses) > 1
 
 
 def _only_shows(line: Line, name: str) -> bool:
@@ -162,23 +167,12 @@ def _move(editor: Editor, change: Transformation, division: Division) -> Line:
             editor, division, change.transformer, change.lines[-1], is_sampler=False
         )
         return code.line
-    name = change.transformer
-    require(outline.holds(names_in(name), change.lines[-1], code.line))
-    if not name.isidentifier():
-        name = next(
-            filter(
-                outline.is_free, (f"transformer{n or ''}" for n in range(len(outline.lines) + 1))
-            )
-        )
-        editor.insert_after(code.line, f"{name} = {change.transformer}")
-    training = split.X_train + (f", {split.y_train}" if labels else "")
-    for part, call in (
-        (split.X_train, f"fit_transform({training})"),
-        (split.X_test, f"transform({split.X_test})"),
-    ):
-        editor.insert_after(
-            code.line, f"{part} = {change.prefix}{name}.{call}{change.suffix.format(part)}"
-        )
+
+    def statement(part: str, method: str) -> str:
+        given = f"{part}, {split.y_train}" if labels and part == split.X_train else part
+        return f"{part} = {change.prefix}{method}({given}){change.suffix.format(part)}"
+
+    fit_after_split(editor, split, change.transformer, change.lines, statement)
     return code.line
 
 
@@ -215,4 +209,4 @@ def _fit_on_training_part(editor: Editor, fit: Code, split: Split) -> Fix:
         require(outline.holds(names_in(fit.text(arguments[0])), fit.line, there))
         editor.remove(fit.line)
         editor.insert_after(there, fit.rewritten(fit.site.line, changes))
-    return editor.fix("fit it on the training part only")
+    return editor.fix(TRAINING_ONLY)
