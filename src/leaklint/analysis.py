@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import libcst as cst
 
-from leaklint import relevance
+from leaklint import collector, relevance
 from leaklint.catalog.entry import Entry
 from leaklint.findings import Finding, Label
 from leaklint.flow.answers import Flow
@@ -39,6 +39,7 @@ def analyse(
 ) -> Analysis:
     def interpret(version: Document) -> tuple[Program, Flow]:
         program = parse_document(version, screen)
+        collector.parsed()
         interpreter = Interpreter(version.path, finder, declared)
         interpreter.run(program)
         interpreter.explore_uncalled(program)

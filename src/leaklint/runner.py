@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from leaklint import core
+from leaklint import collector, core
 from leaklint.findings import Finding
 from leaklint.settings import Settings
 from leaklint.sources import read
@@ -16,7 +16,6 @@ BYTES_WORTH_A_PROCESS = 100_000
 MAX_COUNTED_BYTES = 20_000
 """A notebook's size beyond this is mostly outputs, which cost little."""
 MAX_BATCH = 16
-OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Mode(NamedTuple):
@@ -45,12 +44,8 @@ class Result(NamedTuple):
 
 
 def _run_and_tidy(task: Task) -> Result:
-    """Collect garbage between files, and never again walk the syntax trees that stay cached."""
-    result = run_task(task)
-    if gc.get_count()[0] > OBJECTS_BETWEEN_COLLECTIONS:
-        gc.collect(0)
-        gc.freeze()
-    return result
+    with collector.one_file():
+        return run_task(task)
 
 
 def run_task(task: Task) -> Result:
