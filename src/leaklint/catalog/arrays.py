@@ -5,6 +5,7 @@ from leaklint.catalog.entry import entries
 TABLES = {
     "numpy cupy": [
         *entries("load", "load loadtxt genfromtxt fromfile"),
+        *entries("save", "save savetxt", signature="path=file X=arr"),
         *entries("fresh", "zeros ones empty full eye linspace ndarray zeros_like ones_like"),
         *entries("table", "array asarray asanyarray matrix float32 float64 stack"),
         *entries("stack", "concatenate vstack row_stack", signature="arrays axis"),

@@ -42,6 +42,8 @@ Role = Literal[
     "choose",
     # Calls that make or pass on rows
     "load",
+    "unpickle",
+    "save",
     "fresh",
     "table",
     "dataset",

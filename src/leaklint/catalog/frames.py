@@ -78,6 +78,7 @@ DTYPES = words("object number category bool int float int64 float64 datetime")
 KEEP_ATTRIBUTES = words("values str dt cat codes array A na rdd real dataset")
 SCALAR_ATTRIBUTES = words("columns dtypes dtype ndim size name empty feature_names")
 
+WRITERS = "to_csv to_excel to_parquet to_pickle to_feather write_csv write_parquet"
 DISPLAY = words(
     "print display len type str repr format round head tail info describe value_counts unique "
     "nunique isnull isna notnull any all sum mean median std min max count corr groupby "

@@ -18,5 +18,9 @@ TABLES = {
     "glob": entries("load", "glob"),
     "math": entries("combine", "ceil floor sqrt log exp isnan fabs pow"),
     "tqdm fastprogress": entries("keep", "tqdm tqdm_notebook progress_bar"),
-    "joblib": entries("delayed", "delayed"),
+    "joblib pickle dill": [
+        *entries("delayed", "delayed"),
+        *entries("save", "dump", signature="X=obj path=file"),
+        *entries("unpickle", "load"),
+    ],
 }

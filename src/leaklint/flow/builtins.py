@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from leaklint.flow import containers, iteration, sampling, scoring, splitting, tables
 from leaklint.flow.data import all_data, as_data, beside
+from leaklint.flow.files import open_file
 from leaklint.flow.graph import Kind
 from leaklint.flow.machine import Call, Machine
 from leaklint.flow.site import Site
@@ -28,7 +29,7 @@ from leaklint.flow.values import (
 )
 
 Builtin = Callable[[Machine, str, Call], Value]
-BUILTINS: dict[str, Builtin] = {}
+BUILTINS: dict[str, Builtin] = {"open": open_file}
 
 
 def _handles(names: str) -> Callable[[Builtin], Builtin]:

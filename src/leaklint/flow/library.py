@@ -9,6 +9,7 @@ from leaklint.flow import (
     columns,
     cross_validation,
     estimators,
+    files,
     fitting,
     sampling,
     scoring,
@@ -95,6 +96,8 @@ def unknown_call(m: Machine, name: str, call: Call, package: str = "") -> Value:
 
 
 def _load(m: Machine, entry: Entry, call: Call) -> Value:
+    if saved := files.read_back(m, call):
+        return saved
     rows = [data for data in all_data(m, call.args) if data.shape is Shape.ROW]
     if "one_row" in entry.traits:
         sample = (rows[0] if rows else m.unknown()).like(shape=Shape.ROW)
@@ -259,6 +262,8 @@ _ROLES: dict[Role, Callable[[Machine, Entry, Call], Value]] = {
     "metric": _metric,
     "choose": _choose,
     "load": _load,
+    "unpickle": lambda m, entry, call: files.read_back(m, call) or unknown_call(m, "load", call),
+    "save": files.save,
     "fresh": _blank,
     "table": _table,
     "dataset": _dataset,

@@ -88,6 +88,10 @@ class Machine(ABC):
         self.fuel = 0
         """Statements that may still be run. Without it, calls are unknown and loops run once."""
         self.defined: dict[cst.CSTNode, Function] = {}
+        self.saved: dict[Hashable, Value | None] = {}
+        """What has been written to each path."""
+        self.opened: dict[Value, Hashable] = {}
+        """The path of each open file."""
         self.exited = False
         self.called: set[cst.CSTNode] = set()
         self.fitting: tuple[Site, str] | None = None
