@@ -68,13 +68,7 @@ def get_item(m: Machine, seq: Seq, key: Value) -> Value:
 
 def _one_of_many(m: Machine, value: Value, is_open: bool, key: Value) -> Value:
     """One element stands for many in an open container, so two keys do not give the same rows."""
-    varies = isinstance(key, Scalar | Data) and bool(m.loops)
-    if (
-        is_open
-        and varies
-        and isinstance(value, Data)
-        and value.shape in (Shape.TABLE, Shape.COLUMN)
-    ):
+    if is_open and isinstance(value, Data) and value.shape in (Shape.TABLE, Shape.COLUMN):
         picked = m.after(m.step(Op.UNKNOWN, "", value), value, Fact(("item", key.key)))
         picked.view = (value, frozenset({"?"}))
         return picked
