@@ -28,14 +28,20 @@ def code_cells(content: bytes | str) -> tuple[Cell, ...]:
 
 
 def _load(content: bytes | str) -> object:
+    content = content.removeprefix("\ufeff") if isinstance(content, str) else content
     try:
-        return json.loads(content.removeprefix("\ufeff") if isinstance(content, str) else content)
+        return json.loads(content, object_hook=_without_outputs)
     except UnicodeDecodeError as error:
         raise read.undecodable(error) from error
     except json.JSONDecodeError as error:
         raise _cause(error) from error
     except (RecursionError, ValueError) as error:
         raise UnreadableError(f"the notebook's JSON cannot be loaded: {error}") from error
+
+
+def _without_outputs(node: dict[str, object]) -> object:
+    """Outputs are let go as they are read, since they may be most of the file."""
+    return None if "output_type" in node else node
 
 
 def _cause(error: json.JSONDecodeError) -> UnreadableError:
