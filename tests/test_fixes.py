@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import stat
 import subprocess
 import sys
@@ -303,6 +304,7 @@ def test_a_notebook_keeps_its_layout(layout, is_list):
     )
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_diff_writes_nothing_and_applies_as_a_patch():
     path = write("a.py", LEAKY)
     assert (run("--diff").returncode, run("--diff").stdout) == (0, "")

@@ -17,6 +17,7 @@ def git(*arguments, cwd="."):
     return subprocess.run(["git", *identity, *arguments], cwd=cwd, capture_output=True, text=True)
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_pre_commit_blocks_a_leak_and_passes_clean_code(project, monkeypatch):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(project / "cache"))
     shutil.copytree(ROOT / "src", "hook/src", ignore=shutil.ignore_patterns("__pycache__"))
