@@ -304,7 +304,7 @@ class Graph:
         self.renamed: dict[str, Columns] = {}
         """For a column that was computed from one other column, that column."""
         self.ranges: set[Rows] = set()
-        """Origins that are plain numbers. They are no table's rows until they index one."""
+        """Ranges of numbers, and a column's distinct values. They are no table's rows."""
         self.resampled = 0
         """A bit for each node that draws, adds or removes rows."""
         self.parts = 0

@@ -193,6 +193,7 @@ def distinct(m: Machine, data: Data) -> Data:
         return data.like()
     values = m.unknown(key=("distinct", data.rows, data.columns), name=data.name)
     values.shape, values.columns = Shape.COLUMN, data.columns
+    m.graph.ranges.add(values.rows)
     return values
 
 
