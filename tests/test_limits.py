@@ -155,6 +155,18 @@ def test_an_interruption_leaves_no_process(number):
     wait_until(lambda: not group(process))
 
 
+def test_ctrl_c_is_quiet_while_workers_are_starting():
+    many_files()
+    slow_start = (
+        "import multiprocessing, time\nfrom leaklint import runner\n"
+        "multiprocessing.set_start_method('fork')\nrunner._start_worker = lambda: time.sleep(60)"
+    )
+    process = start("--jobs", "2", setup=slow_start)
+    wait_until(lambda: len(group(process)) > 2)
+    os.killpg(process.pid, signal.SIGINT)
+    assert (*process.communicate(timeout=60), process.returncode) == (b"", b"", 130)
+
+
 def test_a_closed_pipe_ends_the_run_quietly():
     many_files()
     process = start()

@@ -3,6 +3,7 @@
 import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from leaklint import collector, core
@@ -125,11 +126,12 @@ def _pool(batches: list[list[Task]], jobs: int, lost: list[list[Task]]) -> Itera
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
     futures: list[tuple[Future[list[Result]] | None, list[Task]]] = []
     try:
-        for batch in batches:
-            try:
-                futures.append((pool.submit(_run_batch, batch), batch))
-            except BrokenProcessPool:
-                futures.append((None, batch))
+        with _ctrl_c_held():
+            for batch in batches:
+                try:
+                    futures.append((pool.submit(_run_batch, batch), batch))
+                except BrokenProcessPool:
+                    futures.append((None, batch))
         for future, batch in futures:
             if future is None or isinstance(future.exception(), BrokenProcessPool):
                 lost.append(batch)
@@ -141,6 +143,21 @@ def _pool(batches: list[list[Task]], jobs: int, lost: list[list[Task]]) -> Itera
         raise
     finally:
         pool.shutdown()
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Workers inherit the hold, so Ctrl-C cannot reach one that has yet to start ignoring it."""
+    import signal
+
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker() -> None:
