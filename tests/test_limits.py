@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -98,10 +99,14 @@ def many_files(count=40):
         write(f"files/{number:04}.py", f"a_{number} = 1\n{LEAKY}")
 
 
-def main_with(setup, *arguments):
+def launcher(setup):
     script = f"import sys\n{setup}\nfrom leaklint.cli import main\n"
     script += "if __name__ == '__main__':\n    main()"
-    command = [sys.executable, write("launch", script), "--output-format", "concise", *arguments]
+    return [sys.executable, write("launch", script)]
+
+
+def main_with(setup, *arguments):
+    command = [*launcher(setup), "--output-format", "concise", *arguments]
     return subprocess.run(command, capture_output=True, text=True, timeout=300)
 
 
@@ -126,9 +131,12 @@ def test_a_dead_worker_costs_one_file():
     assert "0007.py:1:1: LK001 leaklint failed on this file" in result.stdout
 
 
-def start(*arguments, **options):
+def start(*arguments, program=(BIN / "leaklint",), **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    return subprocess.Popen([BIN / "leaklint", *arguments], start_new_session=True, **options)
+    return subprocess.Popen([*program, *arguments], start_new_session=True, **options)
+
+
+needs_ps = pytest.mark.skipif(not shutil.which("ps"), reason="needs ps")
 
 
 def group(process):
@@ -145,6 +153,7 @@ def wait_until(condition):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@needs_ps
 def test_an_interruption_leaves_no_process(number):
     many_files(3000)
     process = start("--jobs", "2")
@@ -155,13 +164,14 @@ def test_an_interruption_leaves_no_process(number):
     wait_until(lambda: not group(process))
 
 
+@needs_ps
 def test_ctrl_c_is_quiet_while_workers_are_starting():
     many_files()
     slow_start = (
         "import multiprocessing, time\nfrom leaklint import runner\n"
         "multiprocessing.set_start_method('fork')\nrunner._start_worker = lambda: time.sleep(60)"
     )
-    process = start("--jobs", "2", setup=slow_start)
+    process = start("--jobs", "2", program=launcher(slow_start))
     wait_until(lambda: len(group(process)) > 2)
     os.killpg(process.pid, signal.SIGINT)
     assert (*process.communicate(timeout=60), process.returncode) == (b"", b"", 130)
