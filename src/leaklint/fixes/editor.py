@@ -9,12 +9,14 @@ import libcst as cst
 from leaklint.findings import Edit, Fix
 from leaklint.fixes.outline import Line, Outline
 from leaklint.flow.answers import Flow
+from leaklint.flow.graph import Division, Fit
 from leaklint.flow.site import Site
 from leaklint.sources.layout import Replacement, replaced
 from leaklint.sources.lines import STRING_OR_COMMENT, comments_in
 from leaklint.sources.program import Unit
 
 T = TypeVar("T")
+Event = TypeVar("Event", Division, Fit)
 
 
 class NoFixError(Exception):
@@ -30,6 +32,11 @@ def expect(kind: type[T], value: object) -> T:
     if not isinstance(value, kind):
         raise NoFixError
     return value
+
+
+def one_per_place(events: Iterable[Event]) -> list[Event]:
+    """A statement may have run many times, and is edited once."""
+    return list({event.site.place: event for event in events}.values())
 
 
 def names_in(code: str) -> set[str]:

@@ -2,7 +2,7 @@
 
 from leaklint.findings import Fix
 from leaklint.fixes.editor import Editor, require
-from leaklint.fixes.resampling import drop, read_resampling, reads_of_sampler, require_no_subscripts
+from leaklint.fixes.resampling import drop, read_resampling, reads_of_sampler, require_no_array_use
 from leaklint.flow.changes import HeldOutChange
 
 
@@ -16,8 +16,6 @@ def plan(editor: Editor, change: HeldOutChange) -> Fix:
     )
     resampling = read_resampling(editor, step)
     require(not reads_of_sampler(editor, resampling))
-    if resampling.sampler.method != "fit_resample":  # it once turned tables into arrays
-        require(not any(use.name in ("[]", "reshape") for use in flow.below(step).handling))
-        require_no_subscripts(editor, resampling)
+    require_no_array_use(editor, resampling, step, ("[]", "reshape"))
     drop(editor, resampling)
     return editor.fix("do not resample the held-out part")

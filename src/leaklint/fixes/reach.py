@@ -5,7 +5,7 @@ from typing import NamedTuple
 from leaklint.catalog.entry import words
 from leaklint.catalog.frames import DISPLAY
 from leaklint.fixes import folds
-from leaklint.fixes.editor import Editor, names_in, require
+from leaklint.fixes.editor import Editor, names_in, one_per_place, require
 from leaklint.fixes.outline import Line
 from leaklint.fixes.splits import read_split
 from leaklint.flow.graph import Division, Fit, Handling, Kind, Rows, Step
@@ -86,7 +86,7 @@ class Reach:
         require(all(twin in self._below for twin in twins))
 
     def resample_at_divisions(self, sampler: Resampler) -> None:
-        for division in {d.site.place: d for d in self.first}.values():
+        for division in one_per_place(self.first):
             if division.internal:
                 self._in_pipeline(division, sampler)
                 continue
@@ -98,7 +98,7 @@ class Reach:
             self._editor.insert_after(split.code.line, f"{parts} = {call}{parts})")
 
     def resample_at_fits(self, sampler: Resampler, fits: list[Fit]) -> None:
-        for fit in {fit.site.place: fit for fit in fits}.values():
+        for fit in one_per_place(fits):
             require(all(twin in self.fits for twin in self._editor.flow.fits_at(fit)))
             require(_is_whole_part(fit.rows, self._step))
             code = self._editor.code(fit.site)
@@ -114,7 +114,7 @@ class Reach:
         for division in (*self.first, *self.inner):
             uses = self._editor.flow.lineage.uses[division]
             require(any(isinstance(use, Fit) for use in uses))
-        for division in {d.site.place: d for d in internal}.values():
+        for division in one_per_place(internal):
             self._in_pipeline(division, sampler)
         self.resample_at_fits(sampler, self.fits)
 

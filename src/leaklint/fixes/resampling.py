@@ -6,7 +6,7 @@ from typing import NamedTuple
 from leaklint.catalog.frames import DISPLAY
 from leaklint.findings import Fix
 from leaklint.fixes import by_hand, folds
-from leaklint.fixes.editor import Code, Editor, NoFixError, names_in, require
+from leaklint.fixes.editor import Code, Editor, NoFixError, names_in, one_per_place, require
 from leaklint.fixes.outline import Line
 from leaklint.fixes.reach import Reach, Resampler
 from leaklint.fixes.splits import read_split
@@ -44,9 +44,7 @@ def plan(editor: Editor, change: Change) -> Fix:
     for division in reach.first:  # no other step may depend on which rows there are
         between = editor.flow.graph.among(division.inputs[0].ancestry & ~change.node.ancestry)
         require(all(isinstance(node.cause, Division) for node in between))
-    if resampling.sampler.method != "fit_resample":  # it once turned tables into arrays
-        require(not any(use.name == "[]" for use in reach.handling))
-        require_no_subscripts(editor, resampling)
+    require_no_array_use(editor, resampling, step, ("[]",))
     for strategy in (_hoist_split, _redirect, _drop_and_resample_later):
         attempt = Editor(editor.outline, editor.flow)
         try:
@@ -56,8 +54,14 @@ def plan(editor: Editor, change: Change) -> Fix:
     raise NoFixError
 
 
-def require_no_subscripts(editor: Editor, resampling: Resampling) -> None:
-    """Lines that only plot are not interpreted, so these are looked for in the text."""
+def require_no_array_use(
+    editor: Editor, resampling: Resampling, step: Step, operations: tuple[str, ...]
+) -> None:
+    """The methods older than `fit_resample` turned tables into arrays. Nothing may rely on that."""
+    if resampling.sampler.method == "fit_resample":
+        return
+    require(not any(use.name in operations for use in editor.flow.below(step).handling))
+    # Lines that only plot are not interpreted, so subscripts are looked for in the text too.
     for name in resampling.outputs:
         uses = editor.outline.uses(name, resampling.code.line)
         require(not any(re.search(rf"\b{name}\[[^]]*,", line.code) for line in uses))
@@ -98,9 +102,14 @@ def _hoist_split(editor: Editor, resampling: Resampling, reach: Reach, change: C
         )
     for name in names_in(split.code.text(split.code.call)) - {*resampling.outputs}:
         if not outline.holds([name], there, here):
-            (binding,) = [
-                n for n in outline.mentioning(name, here.number, there.number) if name in n.changes
-            ][:1] or [there]
+            binding = next(
+                (
+                    n
+                    for n in outline.mentioning(name, here.number, there.number)
+                    if name in n.changes
+                ),
+                there,
+            )
             editor.repeat_import(binding, name, here)
     original = dict(zip(resampling.outputs, resampling.inputs, strict=True))
     changes = [(node, original[text]) for node, text in split.arguments(*resampling.outputs)]
@@ -120,7 +129,7 @@ def _redirect(editor: Editor, resampling: Resampling, reach: Reach, change: Chan
     needed = names_in(" ".join(resampling.inputs))
     require(reach.is_by_splits)
     lines = []
-    for division in {d.site.place: d for d in reach.first}.values():
+    for division in one_per_place(reach.first):
         if division.internal:
             code, *nodes = folds.data_arguments(editor, division)
             changes = [
@@ -129,10 +138,7 @@ def _redirect(editor: Editor, resampling: Resampling, reach: Reach, change: Chan
         else:
             split = read_split(editor, division)
             code, nodes, changes = split.code, split.code.positional, split.arguments(*outputs)
-        require(
-            [(node, name) in changes for node, name in zip(nodes, outputs, strict=True)]
-            == [True] * 2
-        )
+        require(all((node, name) in changes for node, name in zip(nodes, outputs, strict=True)))
         require(code.line.scope is here.scope)
         require(editor.outline.holds(needed | {*outputs}, here, code.line))
         given = {code.text(node) for node in nodes}

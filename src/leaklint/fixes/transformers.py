@@ -6,7 +6,7 @@ from typing import NamedTuple
 from leaklint.catalog.scikit_learn import WITHOUT_TRANSFORM
 from leaklint.findings import Fix
 from leaklint.fixes import columns, folds
-from leaklint.fixes.editor import Code, Editor, NoFixError, names_in, require
+from leaklint.fixes.editor import Code, Editor, NoFixError, names_in, one_per_place, require
 from leaklint.fixes.outline import Line
 from leaklint.fixes.splits import TRAINING_ONLY, Split, fit_after_split, read_split
 from leaklint.flow.graph import Division, Learning
@@ -47,7 +47,7 @@ def plan(editor: Editor, leak: Leak) -> Fix:
     if target := columns.overwrites(fit):
         return columns.plan(editor, leak, fit, *target.groups())
     change, shown = _through_alias(editor, _read(editor, fit))
-    divisions = {d.site.place: d for d in flow.divisions_fed(learning)}.values()
+    divisions = one_per_place(flow.divisions_fed(learning))
     first = [d for d in divisions if d.inputs[0] is learning.rows]
     require(first)
     used = [_move(editor, change, division) for division in first]

@@ -7,6 +7,7 @@ from leaklint.flow.data import all_data, as_data, beside
 from leaklint.flow.files import open_file
 from leaklint.flow.graph import Kind
 from leaklint.flow.machine import Call, Machine
+from leaklint.flow.methods import registrar
 from leaklint.flow.site import Site
 from leaklint.flow.statistics import reduce
 from leaklint.flow.values import (
@@ -30,14 +31,7 @@ from leaklint.flow.values import (
 
 Builtin = Callable[[Machine, str, Call], Value]
 BUILTINS: dict[str, Builtin] = {"open": open_file}
-
-
-def _handles(names: str) -> Callable[[Builtin], Builtin]:
-    def register(handler: Builtin) -> Builtin:
-        BUILTINS.update(dict.fromkeys(names.split(), handler))
-        return handler
-
-    return register
+_handles = registrar(BUILTINS)
 
 
 @_handles("print display")

@@ -1,6 +1,7 @@
 """The table of what each method of a table does. The modules that know a method fill it."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from leaklint.flow.machine import Call, Machine
 from leaklint.flow.values import (
@@ -12,6 +13,7 @@ from leaklint.flow.values import (
     Value,
 )
 
+H = TypeVar("H")
 Handler = Callable[[Machine, Data, Call], Value]
 
 
@@ -21,9 +23,17 @@ CALLABLES = (Function, Bound, Library, Method)
 HANDLERS: dict[str, Handler] = {}
 
 
-def handles(names: str) -> Callable[[Handler], Handler]:
-    def register(handler: Handler) -> Handler:
-        HANDLERS.update(dict.fromkeys(names.split(), handler))
-        return handler
+def registrar(table: dict[str, H]) -> Callable[[str], Callable[[H], H]]:
+    """A decorator that enters a function in the table under each of some names."""
 
-    return register
+    def under(names: str) -> Callable[[H], H]:
+        def register(handler: H) -> H:
+            table.update(dict.fromkeys(names.split(), handler))
+            return handler
+
+        return register
+
+    return under
+
+
+handles = registrar(HANDLERS)
