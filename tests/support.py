@@ -11,7 +11,6 @@ import leaklint
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
 BIN = Path(sys.executable).parent
-ADVICE = {"LK202", "LK305", "LK402", "LK403", "LK404", "LK405"}
 
 IMPORTS = """\
 from imblearn.over_sampling import SMOTE
@@ -57,12 +56,12 @@ def places(findings):
     ]
 
 
-def expected(source):
+def expected(source, marker="expect"):
     """The (code, line) of each `# expect:` comment."""
     return [
         (code, number)
         for number, line in enumerate(source.split("\n"), 1)
-        for code in re.findall(r"LK\d{3}", line.partition("# expect:")[2])
+        for code in re.findall(r"LK\d{3}", line.partition(f"# {marker}:")[2].partition("#")[0])
     ]
 
 
@@ -83,3 +82,8 @@ def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
+
+
+def code_under(heading, rule):
+    """The first block of code under a heading of the rule's page."""
+    return re.search(rf"## {heading}\n.*?```python\n(.*?)```", rule.documentation, re.DOTALL)[1]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from imblearn.over_sampling import RandomOverSampler
 from sklearn.model_selection import train_test_split
-from support import ADVICE, ROOT, expected, found
+from support import ROOT, code_under, expected, found
 
 from leaklint.rules import RULES
 
@@ -29,17 +29,13 @@ def pages():
     return {"README.md": index} | {f"{code}.md": rule.documentation for code, rule in RULES.items()}
 
 
-def code_under(heading, rule):
-    return re.search(rf"## {heading}\n.*?```python\n(.*?)```", rule.documentation, re.DOTALL)[1]
-
-
 def test_the_pages_are_the_rules_own_documentation():
     assert {path.name: path.read_text(encoding="utf-8") for path in PAGES.iterdir()} == pages()
 
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 def test_the_example_leaks_and_its_repair_does_not(rule):
-    options = {"extend_select": [rule.code], "ignore": sorted(ADVICE - {rule.code})}
+    options = {"extend_select": [rule.code]}
     example = code_under("Example", rule)
     assert [code for code, _ in expected(example)] == [rule.code]
     assert found(example, **options) == expected(example)

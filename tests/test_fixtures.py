@@ -1,12 +1,16 @@
-"""The fixtures' `# expect: CODE` comments. Missing and extra findings both fail.
+"""The fixtures' comments. A missing finding fails, and so does an extra one, be it only a note.
 
-Advice is judged in `advice.py`, in `spotless_` cases, and wherever a case expects it.
+    # expect: LK101      the finding is made on this line
+    # missing: LK101     a known gap: it should be made, and is not yet
+    # spurious: LK101    a known gap: it is made, and should not be
+
+A fixture with a known gap is a strict expected failure, so it fails when the gap is closed.
 """
 
 import re
 
 import pytest
-from support import ADVICE, FIXTURES, expected, found, places
+from support import FIXTURES, expected, places
 
 import leaklint
 from leaklint import core, relevance
@@ -21,36 +25,43 @@ def idioms():
         preamble, *sections = re.split(r"(?m)^(?=# --- )", path.read_text(encoding="utf-8"))
         for section in sections:
             name = section.partition("\n")[0].removeprefix("# --- ")
-            yield pytest.param(path.name, preamble + section, id=f"{path.stem}: {name}")
+            yield f"{path.stem}: {name}", "example.py", preamble + section
             preamble += "\n" * section.count("\n")
 
 
-def judged(got, wanted, name):
-    ignored = set() if name.startswith(("spotless_", "advice.")) else ADVICE
-    ignored = ignored - {code for code, *_ in wanted}
-    return sorted(place for place in got if place[0] not in ignored)
+PROGRAMS = [*idioms(), *((path.name, str(path), path.read_bytes()) for path in CASES)]
 
 
-@pytest.mark.parametrize(("name", "source"), list(idioms()))
-def test_idiom(name, source):
-    wanted = sorted(expected(source))
-    assert judged(found(source), wanted, name) == wanted
-
-
-@pytest.mark.parametrize("path", CASES, ids=lambda path: path.name)
-def test_case(path):
-    wanted = sorted(
+def marked(path, source, *markers):
+    return sorted(
         (code, line) if cell.number is None else (code, cell.number, line)
-        for cell in read.load(str(path), path.read_bytes()).cells
-        for code, line in expected(cell.text)
+        for cell in read.load(path, source).cells
+        for marker in markers
+        for code, line in expected(cell.text, marker)
     )
-    assert judged(places(leaklint.check(path)), wanted, path.name) == wanted
+
+
+def findings(path, source):
+    return sorted(places(leaklint.check(path, source=source)))
+
+
+@pytest.mark.parametrize(("path", "source"), [pytest.param(*rest, id=n) for n, *rest in PROGRAMS])
+def test_fixture(path, source):
+    assert findings(path, source) == marked(path, source, "expect", "spurious")
+
+
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="a known gap")
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [pytest.param(*rest, id=n) for n, *rest in PROGRAMS if marked(*rest, "missing", "spurious")],
+)
+def test_known_gap(path, source):
+    assert findings(path, source) == marked(path, source, "expect", "missing")
 
 
 def test_skipping_files_and_lines_changes_no_finding(monkeypatch):
     def everything():
-        sources = [param.values[1] for param in idioms()]
-        return [leaklint.check(FIXTURES / "cases"), *(leaklint.check(source=s) for s in sources)]
+        return [leaklint.check(path, source=source) for _, path, source in PROGRAMS]
 
     with_shortcuts = everything()
     monkeypatch.setattr(core, "may_have_findings", lambda *arguments: True)
