@@ -14,8 +14,8 @@ from support import FIXTURES, IMPORTS, LEAKY, MARKDOWN, RESAMPLE, ROOT, SPLIT, n
 from tracking import execute
 
 import leaklint
-from leaklint.runner import Mode, Task, run_task
-from leaklint.settings import Settings
+from leaklint.config.settings import Settings
+from leaklint.driver.runner import Mode, Task, run_task
 from leaklint.sources.write import write_atomically
 
 START = f"{PREAMBLE}{LOAD}\nmodel = KNeighborsClassifier(n_neighbors=3)\n"

@@ -13,7 +13,8 @@ import pytest
 from support import FIXTURES, expected, places
 
 import leaklint
-from leaklint import core, relevance
+from leaklint.analysis import relevance
+from leaklint.driver import core
 from leaklint.sources import read
 
 CASES = sorted(path for path in (FIXTURES / "cases").iterdir() if path.is_file())

@@ -13,8 +13,9 @@ import time
 import pytest
 from support import BIN, LEAKY, run, write
 
-from leaklint import analysis, core
-from leaklint.settings import Settings
+from leaklint.analysis import program
+from leaklint.config.settings import Settings
+from leaklint.driver import core
 
 
 def cap():
@@ -89,7 +90,7 @@ def test_code_past_a_limit_is_refused(name):
 
 
 def test_a_fault_is_reported_whatever_is_selected(monkeypatch):
-    monkeypatch.setattr(analysis, "analyse", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(program, "analyse", lambda *arguments: 1 / 0)
     (finding,) = core.check_content("a.py", LEAKY, Settings(".", frozenset({"LK101"})))
     assert finding.code == "LK001" and "ZeroDivisionError" in finding.message
 
@@ -122,7 +123,7 @@ def test_processes_change_nothing(method):
 def test_a_dead_worker_costs_one_file():
     many_files()
     setup = (
-        "import os\nfrom leaklint import core\ncheck = core.check_content\n"
+        "import os\nfrom leaklint.driver import core\ncheck = core.check_content\n"
         "core.check_content = lambda path, *rest: os._exit(9) if '0007' in path else check(path, "
         "*rest)"
     )
@@ -168,7 +169,7 @@ def test_an_interruption_leaves_no_process(number):
 def test_ctrl_c_is_quiet_while_workers_are_starting():
     many_files()
     slow_start = (
-        "import multiprocessing, time\nfrom leaklint import runner\n"
+        "import multiprocessing, time\nfrom leaklint.driver import runner\n"
         "multiprocessing.set_start_method('fork')\nrunner._start_worker = lambda: time.sleep(60)"
     )
     process = start("--jobs", "2", program=launcher(slow_start))
@@ -187,7 +188,7 @@ def test_a_closed_pipe_ends_the_run_quietly():
 def test_a_long_run_on_a_terminal_shows_progress():
     many_files()
     reader, terminal = pty.openpty()
-    script = "from leaklint import cli, command\ncommand.SECONDS_BEFORE_PROGRESS = 0\ncli.main()"
+    script = "from leaklint.cli import command, main\ncommand.SECONDS_BEFORE_PROGRESS = 0\nmain()"
     subprocess.run([sys.executable, "-c", script], stdout=subprocess.DEVNULL, stderr=terminal)
     assert b"Checking" in os.read(reader, 1000)
     assert run().stderr == ""

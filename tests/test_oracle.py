@@ -13,8 +13,8 @@ from support import notebook
 from tracking import execute
 
 import leaklint
-from leaklint.runner import Mode, Task, run_task
-from leaklint.settings import Settings
+from leaklint.config.settings import Settings
+from leaklint.driver.runner import Mode, Task, run_task
 
 
 def codes(source, name="example.py"):

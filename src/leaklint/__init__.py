@@ -32,9 +32,9 @@ def check(
     """
     import os
 
-    from leaklint.core import check_content, check_file
-    from leaklint.discovery import discover
-    from leaklint.settings import Configuration, Selection
+    from leaklint.config.discovery import discover
+    from leaklint.config.settings import Configuration, Selection
+    from leaklint.driver.core import check_content, check_file
 
     configuration = Configuration(Selection(select, extend_select, ignore))
     if source is not None:

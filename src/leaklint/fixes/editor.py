@@ -8,9 +8,9 @@ import libcst as cst
 
 from leaklint.findings import Edit, Fix
 from leaklint.fixes.outline import Line, Outline
-from leaklint.flow.answers import Flow
-from leaklint.flow.graph import Division, Fit
-from leaklint.flow.site import Site
+from leaklint.graph.graph import Division, Fit
+from leaklint.graph.site import Site
+from leaklint.queries.answers import Flow
 from leaklint.sources.layout import Replacement, replaced
 from leaklint.sources.lines import STRING_OR_COMMENT, comments_in
 from leaklint.sources.program import Unit

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from leaklint.analysis import Analysis
-from leaklint.flow.site import Site
+from leaklint.analysis.program import Analysis
+from leaklint.graph.site import Site
 from leaklint.sources.lines import STRING_OR_COMMENT, logical_lines
 from leaklint.sources.program import Statement, Unit
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from leaklint.analysis import Analysis
+from leaklint.analysis.program import Analysis
 from leaklint.findings import Edit, Finding, Fix
 from leaklint.rules import RULES
 from leaklint.sources.document import Cell, Document, UnreadableError

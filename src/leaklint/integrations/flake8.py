@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from leaklint import __version__
-from leaklint.core import check_content
+from leaklint.config.settings import Configuration, SettingsError
+from leaklint.driver.core import check_content
 from leaklint.rules import RULES
-from leaklint.settings import Configuration, SettingsError
 
 
 class Plugin:

@@ -8,13 +8,13 @@ import traceback
 from typing import Any
 
 from leaklint import catalog
-from leaklint.analysis import Session
-from leaklint.baseline import fingerprint
-from leaklint.core import wanted
-from leaklint.deep import deeply
+from leaklint.analysis.deep import deeply
+from leaklint.analysis.program import Session
+from leaklint.config.baseline import fingerprint
+from leaklint.config.settings import Configuration, SettingsError
+from leaklint.driver.core import wanted
 from leaklint.findings import Finding
 from leaklint.report.full import show
-from leaklint.settings import Configuration, SettingsError
 from leaklint.sources import read
 from leaklint.sources.document import Document, UnreadableError
 from leaklint.sources.modules import ModuleFinder

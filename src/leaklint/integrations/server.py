@@ -13,12 +13,12 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from leaklint import __version__
-from leaklint.core import check_document
-from leaklint.discovery import is_excluded
+from leaklint.config.discovery import is_excluded
+from leaklint.config.noqa import suppression
+from leaklint.config.settings import Configuration, SettingsError
+from leaklint.driver.core import check_document
 from leaklint.findings import Edit, Finding, Span
-from leaklint.noqa import suppression
 from leaklint.rules import RULES
-from leaklint.settings import Configuration, SettingsError
 from leaklint.sources import read
 from leaklint.sources.document import Document
 from leaklint.sources.layout import Text
@@ -202,7 +202,7 @@ def create_server() -> Server:
 
     @server.feature(types.INITIALIZED)
     def warm_up(params: types.InitializedParams) -> None:
-        import_module("leaklint.analysis")
+        import_module("leaklint.analysis.program")
         for rule in RULES.values():
             _ = rule.module
         gc.freeze()

@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
-from leaklint.baseline import fingerprint
+from leaklint.config.baseline import fingerprint
 from leaklint.report import Run
 from leaklint.report.physical import Locator, description
 

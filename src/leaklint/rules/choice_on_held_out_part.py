@@ -34,10 +34,10 @@ print(f1_score(y_test, model.decision_function(X_test) >= cut))
 from collections import defaultdict
 from collections.abc import Iterator
 
-from leaklint.flow import overlap
-from leaklint.flow.answers import Flow
-from leaklint.flow.graph import Choice, Kind, Prediction, Score
-from leaklint.flow.site import Site
+from leaklint.graph import overlap
+from leaklint.graph.graph import Choice, Kind, Prediction, Score
+from leaklint.graph.site import Site
+from leaklint.queries.answers import Flow
 from leaklint.rules.common import Report, quoted
 
 

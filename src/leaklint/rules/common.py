@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from leaklint.flow.answers import Flow
-from leaklint.flow.changes import Change, Effect
-from leaklint.flow.graph import Division, Fit, Kind, Prediction
-from leaklint.flow.learned import Fault, Leak
-from leaklint.flow.site import Site
+from leaklint.graph.graph import Division, Fit, Kind, Prediction
+from leaklint.graph.site import Site
+from leaklint.queries.answers import Flow
+from leaklint.queries.changes import Change, Effect
+from leaklint.queries.learned import Fault, Leak
 
 MAX_DIVISIONS_SHOWN = 3
 Stop = tuple[Site, str]

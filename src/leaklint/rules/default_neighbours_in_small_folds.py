@@ -29,8 +29,8 @@ cross_val_score(model, X, y, groups=clinics, cv=LeaveOneGroupOut(), scoring="f1"
 from collections.abc import Iterator
 
 from leaklint.catalog.scikit_learn import NEIGHBOUR_ARGUMENTS
-from leaklint.flow.answers import Flow
-from leaklint.flow.graph import Fit, Step
+from leaklint.graph.graph import Fit, Step
+from leaklint.queries.answers import Flow
 from leaklint.rules.common import Report
 
 

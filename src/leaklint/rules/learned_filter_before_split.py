@@ -25,9 +25,9 @@ train = train[train["rent"] < train["rent"].quantile(0.99)]
 
 from collections.abc import Iterator
 
-from leaklint.flow.answers import Flow
-from leaklint.flow.changes import Effect
-from leaklint.flow.graph import Kind
+from leaklint.graph.graph import Kind
+from leaklint.queries.answers import Flow
+from leaklint.queries.changes import Effect
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 

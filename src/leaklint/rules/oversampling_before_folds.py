@@ -31,9 +31,9 @@ scores = cross_val_score(make_pipeline(SMOTE(), SVC()), X, y, scoring="f1")
 
 from collections.abc import Iterator
 
-from leaklint.flow.answers import Flow
-from leaklint.flow.changes import Change, Effect
-from leaklint.flow.graph import Kind
+from leaklint.graph.graph import Kind
+from leaklint.queries.answers import Flow
+from leaklint.queries.changes import Change, Effect
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 

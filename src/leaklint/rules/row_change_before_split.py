@@ -25,8 +25,8 @@ train = train.dropna()
 
 from collections.abc import Iterator
 
-from leaklint.flow.answers import Flow
-from leaklint.flow.changes import Effect
+from leaklint.queries.answers import Flow
+from leaklint.queries.changes import Effect
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 

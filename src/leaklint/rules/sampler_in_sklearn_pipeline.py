@@ -28,7 +28,7 @@ model = Pipeline([("balance", SMOTE()), ("svm", SVC())])
 
 from collections.abc import Iterator
 
-from leaklint.flow.answers import Flow
+from leaklint.queries.answers import Flow
 from leaklint.rules.common import Report
 
 

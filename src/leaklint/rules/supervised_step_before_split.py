@@ -26,8 +26,8 @@ scores = cross_val_score(make_pipeline(SelectKBest(k=20), SVC()), X, y)
 
 from collections.abc import Iterator
 
-from leaklint.flow.answers import Flow
-from leaklint.flow.learned import Fault
+from leaklint.queries.answers import Flow
+from leaklint.queries.learned import Fault
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 

@@ -28,11 +28,11 @@ print(model.score(X_test, y_test))
 
 from collections.abc import Iterator
 
-from leaklint.flow import overlap
-from leaklint.flow.answers import Flow
-from leaklint.flow.changes import Effect
-from leaklint.flow.graph import Division, Fit, Kind, Prediction
-from leaklint.flow.lineage import Trial
+from leaklint.graph import overlap
+from leaklint.graph.graph import Division, Fit, Kind, Prediction
+from leaklint.queries.answers import Flow
+from leaklint.queries.changes import Effect
+from leaklint.queries.lineage import Trial
 from leaklint.rules.common import Report, quoted
 
 MAX_EARLIER_FITS = 12

@@ -30,8 +30,8 @@ print(search.score(X_test, y_test))
 
 from collections.abc import Iterator
 
-from leaklint.flow.answers import Flow
-from leaklint.flow.learned import Fault
+from leaklint.queries.answers import Flow
+from leaklint.queries.learned import Fault
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 

@@ -27,8 +27,8 @@ print(f1_score(y_test, model.predict(X_test)))
 
 from collections.abc import Iterator
 
-from leaklint.flow.answers import Flow
-from leaklint.flow.graph import Fit
+from leaklint.graph.graph import Fit
+from leaklint.queries.answers import Flow
 from leaklint.rules.common import Report, quoted
 
 

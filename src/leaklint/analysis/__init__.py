@@ -1,0 +1,1 @@
+"""From one program to its findings."""

@@ -1,0 +1,1 @@
+"""Settings, the search for files, baselines and `noqa`."""

@@ -1,0 +1,1 @@
+"""Files, workers and the writing of fixes."""

@@ -1,0 +1,1 @@
+"""The lineage as plain records: rows, columns, events and gaps."""

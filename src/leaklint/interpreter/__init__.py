@@ -1,0 +1,1 @@
+"""The abstract interpreter, which builds the graph."""

@@ -1,0 +1,1 @@
+"""What models, transformers, pipelines and searches do."""

@@ -1,0 +1,85 @@
+"""Calls that make folds inside themselves: `cross_val_score` and kin, and searches."""
+
+from leaklint.catalog.entry import Entry
+from leaklint.interpreter.estimators import pipelines, scoring
+from leaklint.interpreter.estimators.estimators import unknown_model
+from leaklint.interpreter.rows import splitting
+from leaklint.interpreter.state.data import as_data, as_table
+from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.values import (
+    NONE,
+    Const,
+    Data,
+    Estimator,
+    Folds,
+    Value,
+    constant,
+    is_given,
+)
+
+
+def run_search(m: Machine, search: Estimator, X: Data, call: Call) -> None:
+    if constant(search.arguments.get("cv")) == "prefit" or any(
+        part.name == "FrozenEstimator" for part in pipelines.parts_of(search)
+    ):
+        return
+    named = search.arguments | {"X": X, "y": call.get(1, "y") or NONE}
+    if groups := call.get(2, "groups"):
+        named["groups"] = groups
+    _cross_validate(m, search.entry, named, call.open or search.open, search)
+
+
+def cross_validate(m: Machine, entry: Entry, call: Call) -> Value:
+    named = call.named(entry)
+    if "X" not in named or is_given(named.get("test_data")):
+        return m.unknown()
+    return _cross_validate(m, entry, named, call.open)
+
+
+def _cross_validate(
+    m: Machine,
+    entry: Entry,
+    named: dict[str, Value],
+    may_have: bool,
+    search: Estimator | None = None,
+) -> Value:
+    X, y, cv = as_table(m, named["X"]), named.get("y", NONE), named.get("cv")
+    if isinstance(cv, Folds):
+        splitter = cv.template.splitter
+    else:
+        splitter = cv if isinstance(cv, Estimator) and cv.entry.role == "splitter" else None
+    division = splitting.folds_template(m, entry.name, X, splitter)
+    labels = as_data(m, y)
+    division.internal, division.read = True, {0, 1}
+    division.labels = labels.columns if labels else X.labels
+    division.has_plain_labels = labels is not None and splitting.is_plain(labels)
+    division.search = search
+    division.reports = not (entry.role == "search" and "own_folds" in entry.traits)
+    has_params = any(is_given(named.get(name)) for name in ("params", "fit_params"))
+    if cv is splitter or isinstance(cv, Const | None):
+        may_have |= (
+            has_params
+            or m.routes_metadata
+            or (entry.role != "search" and "own_folds" in entry.traits)
+        )
+        splitting.note_groups(m, division, named.get("groups"), may_have)
+    m.graph.divide(division)
+    estimator = named.get("estimator") or unknown_model(m, entry.name, Call([], named))
+    train, held = (splitting.part(m, X, division, side) for side in (0, 1))
+    y_train = splitting.part(m, labels, division, 0) if labels else NONE
+
+    def one_fold() -> Value:
+        for part in pipelines.parts_of(estimator):  # the folds work on clones
+            m.heap.touch(part)
+            part.fits = ()
+        m.call_method(estimator, "fit", Call([train, y_train], {}, has_params or may_have))
+        return m.call_method(estimator, "predict", Call([held]))
+
+    outer = m.loops
+    m.loops += (division.site,)
+    predicted, _ = m.heap.attempt(one_fold)
+    if "predicts" not in entry.traits:
+        traits = scoring.scorer_traits(named.get("scoring"), entry)
+        predicted = scoring.score(m, entry.name, traits, [predicted])
+    m.loops = outer
+    return predicted

@@ -1,0 +1,222 @@
+"""Python's built-in functions."""
+
+from collections.abc import Callable
+
+from leaklint.graph.graph import Kind
+from leaklint.graph.site import Site
+from leaklint.interpreter.estimators import scoring
+from leaklint.interpreter.python import containers, iteration
+from leaklint.interpreter.rows import sampling, splitting
+from leaklint.interpreter.state.data import all_data, as_data, beside
+from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.methods import registrar
+from leaklint.interpreter.state.values import (
+    NONE,
+    Class,
+    Const,
+    Data,
+    Dict,
+    Folds,
+    Function,
+    Instance,
+    Scalar,
+    Seq,
+    Shape,
+    Slice,
+    Stream,
+    Super,
+    Value,
+    constant,
+)
+from leaklint.interpreter.tables import tables
+from leaklint.interpreter.tables.files import open_file
+from leaklint.interpreter.tables.statistics import reduce
+
+Builtin = Callable[[Machine, str, Call], Value]
+BUILTINS: dict[str, Builtin] = {"open": open_file}
+_handles = registrar(BUILTINS)
+
+
+@_handles("print display")
+def _print(m: Machine, name: str, call: Call) -> Value:
+    return NONE
+
+
+@_handles("type repr format hasattr callable input id dir vars ord chr divmod hash Exception")
+def _unknown_scalar(m: Machine, name: str, call: Call) -> Value:
+    return Scalar()
+
+
+@_handles("isinstance")
+def _isinstance(m: Machine, name: str, call: Call) -> Value:
+    value, kind = call.get(0), call.get(1)
+    if isinstance(value, Instance) and value.cls is kind:
+        return Const(True)
+    return Scalar(("isinstance", value and value.key, kind and kind.key))
+
+
+@_handles("len")
+def _len(m: Machine, name: str, call: Call) -> Value:
+    value = call.get(0)
+    if isinstance(value, Seq) and not value.open:
+        return Const(len(value.items))
+    is_rows = isinstance(value, Data | Instance) or (
+        isinstance(value, Seq) and containers.holds_rows(value)
+    )
+    data = as_data(m, value) if is_rows else None
+    if data is None or data.shape is Shape.ROW:
+        return Scalar(("len", value and value.key))
+    return tables.length(data)
+
+
+@_handles("range xrange")
+def _range(m: Machine, name: str, call: Call) -> Value:
+    return sampling.index_range(m, None, call)
+
+
+@_handles("int float round abs str bool")
+def _convert(m: Machine, name: str, call: Call) -> Value:
+    value = call.get(0) or Scalar()
+    if isinstance(value, Data):
+        return value.like()
+    if isinstance(value, Const) and name not in ("str", "bool"):
+        return value if name == "float" or type(value.value) is int else Scalar((name, value.key))
+    if name == "str":
+        text = Scalar((name, value.key))
+        text.is_element = True
+        return text
+    return value
+
+
+@_handles("min max sum any all pow")
+def _reduce(m: Machine, name: str, call: Call) -> Value:
+    if len(call.args) != 1:
+        lengths = [value for value in call.args if isinstance(value, Scalar) and value.length_of]
+        data = beside(m, all_data(m, [v for v in call.args if not isinstance(v, Scalar)]))
+        counts = any(isinstance(value, Scalar) and value.counts for value in call.args)
+        return data or (
+            iteration.counter()
+            if counts
+            else Scalar(length_of=lengths[0].length_of if lengths else None)
+        )
+    data = as_data(m, call.args[0])
+    if data is None or name in ("any", "all"):
+        return Scalar()
+    if "key" in call.kwargs and (choice := scoring.choose(m, data)):
+        return choice
+    return reduce(m, name, data, extreme=name != "sum")
+
+
+@_handles("list tuple sorted reversed iter set frozenset")
+def _collect(m: Machine, name: str, call: Call) -> Value:
+    value = call.get(0)
+    if value is None:
+        return Seq.of()
+    if isinstance(value, Seq):
+        return Seq(value.items, value.open or name not in ("list", "tuple", "iter"))
+    if isinstance(value, Dict):
+        return Seq.of(*(key for key, _ in value.entries.values()), is_open=value.open)
+    if isinstance(value, Data):
+        return (
+            sampling.distinct(m, value) if name.endswith("set") else tables.as_list(m, value, call)
+        )
+    return value
+
+
+@_handles("dict")
+def _dict(m: Machine, name: str, call: Call) -> Value:
+    first = call.get(0)
+    if isinstance(first, Stream):
+        call = Call([Seq.of(first.turn())], call.kwargs)
+    elif isinstance(first, Data):
+        return first
+    table = containers.dict_of(call)
+    table.site = m.site()
+    return table
+
+
+@_handles("enumerate")
+def _enumerate(m: Machine, name: str, call: Call) -> Value:
+    value = call.get(0, "iterable") or Scalar()
+    known = iteration.known_elements(m, value)
+    if known is not None and isinstance(value, Seq) and not value.open and len(call.values) == 1:
+        return Seq.of(*(Seq.of(Const(number), item) for number, item in enumerate(known)))
+    if known is not None:
+        return Seq.of(*(Seq.of(iteration.counter(), item) for item in known), is_open=True)
+    source = iteration.stream(m, value)
+
+    def turn() -> Seq:
+        number = iteration.counter()
+        if isinstance(value, Data) and value.shape in (Shape.TABLE, Shape.COLUMN):
+            number.picks = Data(value.rows, value.columns, Shape.INDEX)
+            number.picks.base = value.rows
+        return Seq.of(number, source.turn())
+
+    return Stream(turn, source.over)
+
+
+@_handles("zip")
+def _zip(m: Machine, name: str, call: Call) -> Value:
+    lists = [value.values for value in call.args if isinstance(value, Seq) and not value.open]
+    if len(lists) == len(call.args) and not call.open:
+        return Seq.of(*(Seq.of(*row) for row in zip(*lists, strict=False)))
+    streams = [iteration.stream(m, value) for value in call.args]
+
+    def turn() -> Seq:
+        values = [each.turn() if m.spend() else Scalar() for each in streams]
+        ranks = [v for v in values if isinstance(v, Data) and any(s.relevance for s in v.summary)]
+        # Column names that are paired with a ranking are about to be sorted or filtered by it.
+        return Seq.of(*(ranks[0] if ranks and isinstance(v, Scalar) else v for v in values))
+
+    over = [each.over for each in streams if each.over]
+    return Stream(turn, max(over, key=lambda source: isinstance(source, Site), default=None))
+
+
+@_handles("next")
+def _next(m: Machine, name: str, call: Call) -> Value:
+    value = call.get(0) or Scalar()
+    if isinstance(value, Folds):
+        return splitting.fold(m, value, "next", Kind.SPLIT)
+    if isinstance(value, Seq) and value.items and not containers.holds_rows(value):
+        return value.items[0].value
+    return iteration.stream(m, value).turn()
+
+
+@_handles("map filter")
+def _map(m: Machine, name: str, call: Call) -> Value:
+    if len(call.args) < 2:
+        return Scalar()
+    function, value = call.args[:2]
+    if name == "filter":
+        return Seq(value.items, is_open=True) if isinstance(value, Seq) else value
+    results = Seq.of()
+    for element in iteration.turns(m, value):
+        containers.add(m, results, [m.call(function, Call([element]))])
+    return results
+
+
+@_handles("getattr")
+def _getattr(m: Machine, name: str, call: Call) -> Value:
+    attribute = constant(call.get(1))
+    return m.attribute(call.args[0], attribute) if isinstance(attribute, str) else m.unknown()
+
+
+@_handles("super")
+def _super(m: Machine, name: str, call: Call) -> Value:
+    function: Function | None = m.frames[-1].function if m.frames else None
+    instance = next(iter(m.scope.names.values()), None)
+    if function and isinstance(function.owner, Class) and isinstance(instance, Instance):
+        return Super(instance, function.owner)
+    return Scalar()
+
+
+@_handles("exit quit")
+def _exit(m: Machine, name: str, call: Call) -> Value:
+    m.exited = True
+    return NONE
+
+
+@_handles("slice")
+def _slice(m: Machine, name: str, call: Call) -> Value:
+    lower, upper = (None, call.get(0)) if len(call.args) < 2 else call.args[:2]
+    return Slice(lower, upper, call.get(2))

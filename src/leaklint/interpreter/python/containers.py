@@ -1,0 +1,209 @@
+"""Lists, tuples and dicts."""
+
+from leaklint.graph.graph import Choice, Op
+from leaklint.graph.site import Fact, Site
+from leaklint.interpreter.estimators import pipelines, scoring
+from leaklint.interpreter.rows.selection import subscript, under_tests
+from leaklint.interpreter.state.data import as_data, marks_of
+from leaklint.interpreter.state.heap import MAX_ITEMS, MAX_OPTIONS
+from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.values import (
+    NONE,
+    Const,
+    Data,
+    Dict,
+    Estimator,
+    Item,
+    Scalar,
+    Seq,
+    Shape,
+    Slice,
+    Value,
+    constant,
+)
+
+
+def any_of(m: Machine, values: list[Value], key: Value | None = None) -> Value:
+    """An element that is picked by an unknown key."""
+    if isinstance(key, Data) and any(marks_of(key, Choice)):
+        if not any(isinstance(value, Estimator) for value in values):
+            return key.like()
+    if not values:
+        return element()
+    if not all(isinstance(value, Const) for value in values):
+        values = values[-MAX_OPTIONS:]
+    return m.one_of(values, key.key) if key else m.heap.join(values)
+
+
+def element() -> Scalar:
+    scalar = Scalar()
+    scalar.is_element = True
+    return scalar
+
+
+def holds_rows(seq: Seq) -> bool:
+    """Whether the list was filled with one element for each row."""
+    return seq.open and any(
+        item.is_sample
+        or (isinstance(item.value, Scalar) and item.value.picks is not None)
+        or (isinstance(item.value, Data) and item.value.shape is Shape.ROW)
+        for item in seq.items
+    )
+
+
+def get_item(m: Machine, seq: Seq, key: Value) -> Value:
+    if holds_rows(seq) and (data := as_data(m, seq)):
+        return subscript(m, data, key, accessor=True)
+    if isinstance(key, Slice):
+        bounds = [constant(bound) for bound in (key.lower, key.upper, key.step)]
+        if seq.open or not all(isinstance(bound, int | None) for bound in bounds) or bounds[2] == 0:
+            return Seq(seq.items, is_open=True)
+        lower, upper, step = (bound if isinstance(bound, int) else None for bound in bounds)
+        return Seq(seq.items[lower:upper:step])
+    position = constant(key)
+    if isinstance(position, int) and not seq.open and -len(seq.items) <= position < len(seq.items):
+        return seq.items[position].value
+    return _one_of_many(m, any_of(m, seq.values, key), seq.open, key)
+
+
+def _one_of_many(m: Machine, value: Value, is_open: bool, key: Value) -> Value:
+    """One element stands for many in an open container, so two keys do not give the same rows."""
+    if is_open and isinstance(value, Data) and value.shape in (Shape.TABLE, Shape.COLUMN):
+        picked = m.after(m.step(Op.UNKNOWN, "", value), value, Fact(("item", key.key)))
+        picked.view = (value, frozenset({"?"}))
+        return picked
+    return value
+
+
+def add(
+    m: Machine, seq: Seq, values: list[Value], at: int | None = None, is_open: bool = False
+) -> None:
+    site = m.site()
+    new = tuple([_item(m, under_tests(m, value), site) for value in values])
+    m.graph.activity += any(
+        isinstance(v, Data) and v.shape is Shape.TABLE and v.rows.loaded for v in values
+    )
+    m.heap.touch(seq)
+    items = seq.items + new if at is None else seq.items[:at] + new + seq.items[at:]
+    seq.items = items[-MAX_ITEMS:]
+    repeats = any(loop is not UNROLLED for loop in m.loops[seq.depth :])
+    seq.open |= is_open or repeats or len(items) > MAX_ITEMS
+    if seq.owner:
+        pipelines.note_samplers(m, seq.owner)
+
+
+UNROLLED = object()
+"""Stands in `Machine.loops` for a loop that is run once for each of its known elements."""
+
+
+def _item(m: Machine, value: Value, site: Site) -> Item:
+    is_sample = (
+        bool(m.loops)
+        and isinstance(value, Data)
+        and value.shape is Shape.TABLE
+        and not value.rows.ancestry & ((1 << m.loop_start) - 1)
+    )
+    return Item(value, site, is_sample)
+
+
+def set_item(m: Machine, seq: Seq, key: Value, value: Value) -> None:
+    position = constant(key)
+    if isinstance(position, int) and not seq.open and -len(seq.items) <= position < len(seq.items):
+        m.heap.touch(seq)
+        position %= len(seq.items)
+        seq.items = seq.items[:position] + seq.items[position + 1 :]
+        add(m, seq, [value], position)
+    else:
+        add(m, seq, [value], is_open=True)
+
+
+def list_method(m: Machine, seq: Seq, name: str, call: Call) -> Value | None:
+    first = call.get(0)
+    if name in ("append", "add") and first:
+        add(m, seq, [first])
+    elif name == "insert" and len(call.args) == 2:
+        position = constant(first)
+        add(m, seq, call.args[1:], position if isinstance(position, int) else 0)
+    elif name in ("extend", "update") and first:
+        extend(m, seq, first)
+    elif name == "remove" and first:
+        m.heap.touch(seq)
+        seq.items = tuple(item for item in seq.items if item.value.key != first.key)
+    elif name == "pop":
+        popped = get_item(m, seq, first or Const(-1))
+        m.heap.touch(seq)
+        seq.items = tuple(item for item in seq.items if item.value is not popped or seq.open)
+        return popped
+    elif name == "copy":
+        return Seq(seq.items, seq.open)
+    elif name == "index":
+        data = as_data(m, seq)
+        return (data and scoring.choose(m, data)) or Scalar()
+    elif name == "clear":
+        m.heap.touch(seq)
+        seq.items, seq.open = (), False
+    elif name not in ("sort", "reverse"):
+        return None
+    return NONE
+
+
+def extend(m: Machine, seq: Seq, more: Value) -> None:
+    if isinstance(more, Seq):
+        add(m, seq, more.values, is_open=more.open)
+    elif (data := as_data(m, more)) and data.shape in (Shape.TABLE, Shape.COLUMN):
+        add(m, seq, [data.like(shape=Shape.ROW)], is_open=True)
+    else:
+        add(m, seq, [data or element()], is_open=True)
+
+
+def get_entry(m: Machine, table: Dict, key: Value) -> Value:
+    if found := table.entries.get(key.key):
+        return found[1]
+    if isinstance(key, Const) and not table.open:
+        return m.unknown()
+    values = [
+        v
+        for k, v in table.entries.values()
+        if not (isinstance(key, Const) and isinstance(k, Const))
+    ]
+    return _one_of_many(m, any_of(m, values, key), table.open, key)
+
+
+def set_entries(m: Machine, table: Dict, entries: list[tuple[Value, Value]]) -> None:
+    m.heap.touch(table)
+    if len(table.entries) < MAX_ITEMS:
+        table.entries = table.entries | {key.key: (key, value) for key, value in entries}
+    table.open |= len(table.entries) >= MAX_ITEMS or not all(
+        isinstance(k, Const) for k, _ in entries
+    )
+
+
+def dict_of(call: Call) -> Dict:
+    """`dict(...)`."""
+    first = call.get(0)
+    table = Dict({}, call.open or not isinstance(first, Dict | None))
+    if isinstance(first, Dict):
+        table.entries, table.open = dict(first.entries), first.open
+    elif isinstance(first, Seq):
+        pairs = [pair.values for pair in first.values if isinstance(pair, Seq)]
+        table.entries = {pair[0].key: (pair[0], pair[1]) for pair in pairs if len(pair) == 2}
+    table.entries |= {Const(k).key: (Const(k), value) for k, value in call.kwargs.items()}
+    return table
+
+
+def dict_method(m: Machine, table: Dict, name: str, call: Call) -> Value | None:
+    pairs, first = table.entries.values(), call.get(0)
+    if name in ("items", "iteritems"):
+        return Seq.of(*(Seq.of(*pair) for pair in pairs), is_open=table.open)
+    if name in ("keys", "values"):
+        return Seq.of(*(pair[name == "values"] for pair in pairs), is_open=table.open)
+    if name in ("get", "pop", "setdefault") and first:
+        if isinstance(first, Const) and not table.open and first.key not in table.entries:
+            return call.get(1) or NONE
+        return get_entry(m, table, first)
+    if name == "update":
+        more = dict_of(call)
+        set_entries(m, table, list(more.entries.values()))
+        table.open |= more.open
+        return NONE
+    return table.copy() if name == "copy" else None

@@ -1,0 +1,164 @@
+"""The elements that a loop, a comprehension or an unpacking takes from a value."""
+
+from collections.abc import Callable, Generator
+from functools import partial
+
+from leaklint.graph.graph import Kind
+from leaklint.graph.site import Fact
+from leaklint.interpreter.python import containers
+from leaklint.interpreter.rows import sampling, selection, splitting
+from leaklint.interpreter.state.data import as_data
+from leaklint.interpreter.state.machine import Machine
+from leaklint.interpreter.state.values import (
+    Const,
+    Data,
+    Dict,
+    Either,
+    Estimator,
+    Folds,
+    Grouped,
+    Instance,
+    Scalar,
+    Seq,
+    Shape,
+    Stream,
+    Value,
+)
+from leaklint.interpreter.tables import groups
+
+MAX_UNROLLED = 12
+MAX_UNROLLED_CONSTANTS = 3
+
+
+def known_elements(m: Machine, value: Value) -> list[Value] | None:
+    """The elements, if they are few and each is worth a turn of its own."""
+    if isinstance(value, Dict):
+        value = Seq.of(*(key for key, _ in value.entries.values()), is_open=value.open)
+    if not isinstance(value, Seq) or containers.holds_rows(value):
+        return None
+    values = value.values
+    if all(isinstance(item, Const | Scalar) for item in values):
+        return values if not value.open and len(values) <= MAX_UNROLLED_CONSTANTS else None
+    return values if len(values) <= MAX_UNROLLED else None
+
+
+def stream(m: Machine, value: Value) -> Stream:
+    """The value as an iterable of unknown length."""
+    if isinstance(value, Stream):
+        return value
+    if isinstance(value, Estimator) and value.entry.role == "splitter":
+        value = splitting.old_style_folds(m, value)
+    if isinstance(value, Folds):
+        return _folds(m, value)
+    if isinstance(value, Either):
+        streams = [stream(m, option) for option in value.options]
+        return Stream(lambda: m.one_of([each.turn() for each in streams], value), streams[0].over)
+    if isinstance(value, Grouped):
+        return Stream(partial(_group, m, value))
+    if isinstance(value, Dict):
+        value = Seq.of(*(key for key, _ in value.entries.values()))
+    if isinstance(value, Seq) and not containers.holds_rows(value):
+        return Stream(lambda: _fresh(containers.any_of(m, value.values)))
+    data = as_data(m, value) if isinstance(value, Data | Seq | Instance) else None
+    if data is None:
+        return Stream(containers.element)
+    return Stream(lambda: sampling.element_of(data), data.rows)
+
+
+def _fresh(element: Value) -> Value:
+    """An unknown element that differs from turn to turn."""
+    if isinstance(element, Data) and element.shape is Shape.ROW:
+        return sampling.element_of(element)
+    if not isinstance(element, Scalar) or element.picks:
+        return element
+    fresh = containers.element()
+    fresh.names, fresh.counts = element.names, element.counts
+    return fresh
+
+
+def _folds(m: Machine, folds: Folds) -> Stream:
+    turns = iter(range(1000))
+    limit = 1 if folds.template.kind is Kind.SPLIT else 2
+    return Stream(lambda: splitting.fold(m, folds, next(turns, 0) % limit), folds.template.site)
+
+
+def _group(m: Machine, grouped: Grouped) -> Seq:
+    key = containers.element()
+    return Seq.of(key, groups.one_group(m, grouped, Fact(grouped.by, key.key)))
+
+
+def counter() -> Scalar:
+    scalar = Scalar()
+    scalar.counts = True
+    return scalar
+
+
+def turns(m: Machine, iterable: Value) -> Generator[Value, None, None]:
+    """Yield an element for each turn of a loop, with the machine set up for that turn.
+
+    A loop of unknown length gets a second turn if the first did anything that could carry over.
+    Within a second turn, inner loops get one, so that nested loops do not double the work each.
+    """
+    outer = m.loops, m.loop_start, m.tests, m.repeating
+    known = known_elements(m, iterable)
+    take: Callable[[], Value]
+    if known is None:
+        source = stream(m, iterable)
+        take, count = source.turn, 1 if m.repeating else 2
+        m.loops += (source.over,)
+    else:
+        take, count = iter(known).__next__, len(known)
+        is_open = isinstance(iterable, Seq | Dict) and iterable.open
+        m.loops += (None if is_open else containers.UNROLLED,)
+    try:
+        for _ in range(count):
+            activity = m.graph.activity
+            m.loop_start, m.tests = len(m.graph.nodes), ()
+            yield take()
+            if m.fuel <= 0 or (known is None and activity == m.graph.activity):
+                break
+            m.repeating |= known is None
+    finally:
+        m.loops, m.loop_start, m.tests, m.repeating = outer
+
+
+def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value]:
+    """The values for `count` targets, of which the one at `star` takes a list."""
+    if isinstance(value, Either):
+        unpacked = [unpack(m, option, count, star) for option in value.options]
+        return [m.one_of(place, value) for place in zip(*unpacked, strict=True)]
+    if isinstance(value, Folds) and count == 1:
+        return [splitting.fold(m, value, 0, Kind.SPLIT)]
+    if isinstance(value, Dict):
+        value = Seq.of(*(key for key, _ in value.entries.values()), is_open=value.open)
+    if isinstance(value, Seq) and not value.open:
+        values = value.values
+        if star is not None and len(values) >= count - 1:
+            end = len(values) - (count - star - 1)
+            return [*values[:star], Seq.of(*values[star:end]), *values[end:]]
+        if len(values) == count or (len(values) > count and isinstance(values[0], Scalar)):
+            return values[:count]
+        if len(values) == 2 and count == 3 and isinstance(values[0], Data):
+            return [*values, selection.positions(values[0])]  # a sampler's `return_indices`
+    data = as_data(m, value) if isinstance(value, Data | Seq) else None
+    if data is None:
+        return [
+            containers.element() if isinstance(value, Scalar) else m.unknown() for _ in range(count)
+        ]
+    return [_piece(m, data, number) for number in range(count)]
+
+
+def _piece(m: Machine, data: Data, number: int) -> Data:
+    """One of the things that an unknown tuple holds."""
+    if data.shape in (Shape.SUMMARY, Shape.INDEX):
+        return data.like()
+    if data.shape is Shape.ROW:
+        piece = data.like()
+        if number and data.labels:
+            piece.columns, piece.marks = data.labels, frozenset()
+        return piece
+    if not (data.rows.parents or data.marks):
+        return m.unknown(loaded=data.rows.loaded)
+    piece = m.blur(data)
+    piece.columns = frozenset({f"@{piece.rows.id}"})
+    return piece

@@ -1,0 +1,1 @@
+"""What picks, draws and divides rows."""

@@ -1,0 +1,1 @@
+"""Values, the heap and frames."""

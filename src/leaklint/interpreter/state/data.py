@@ -1,0 +1,245 @@
+"""Turn values into data, and combine data that lies side by side on the same rows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from leaklint.graph.graph import Augmentation, Columns, Learning, Mark, Op, Tagged, order
+from leaklint.interpreter.state.machine import Machine
+from leaklint.interpreter.state.values import (
+    NO_MARKS,
+    Const,
+    Data,
+    Dict,
+    Either,
+    Grouped,
+    Indexer,
+    Instance,
+    Item,
+    Scalar,
+    Seq,
+    Shape,
+    Stream,
+    Value,
+)
+
+MAX_STATISTICS = 12
+MAX_DEPTH = 6
+
+M = TypeVar("M", bound=Mark)
+
+
+def as_data(m: Machine, value: Value | None, depth: int = 0) -> Data | None:
+    """The value as a table, if it holds rows or statistics."""
+    if isinstance(value, Data):
+        return value
+    if isinstance(value, Scalar):
+        return value.picks
+    if value is None or isinstance(value, Const) or depth > MAX_DEPTH or not m.spend():
+        return None
+    if isinstance(value, Seq):
+        return _from_list(m, value, depth + 1)
+    if isinstance(value, Grouped | Indexer):
+        return value.data
+    if isinstance(value, Stream):
+        return _from_items(m, (Item(value.turn()),), depth + 1)
+    if isinstance(value, Dict):
+        parts = [(key, as_data(m, item, depth + 1)) for key, item in value.entries.values()]
+        return beside(m, [_as_column(key, data) for key, data in parts if data])
+    if isinstance(value, Instance):
+        return beside(m, [v for v in value.names.values() if isinstance(v, Data) and v.rows.loaded])
+    if isinstance(value, Either):
+        joined = m.heap.join(all_data(m, value.options, depth + 1))
+        return joined if isinstance(joined, Data) else None
+    return None
+
+
+def all_data(m: Machine, values: Iterable[Value | None], depth: int = 0) -> list[Data]:
+    return [data for value in values if (data := as_data(m, value, depth))]
+
+
+def as_table(m: Machine, value: Value | None) -> Data:
+    """The value as rows for a model or a split. A table of aggregates has rows of its own."""
+    data = as_data(m, value) or m.unknown()
+    if data.summary:
+        data = data.like(shape=Shape.TABLE if data.shape is Shape.SUMMARY else None)
+        data.summary = ()
+    return data
+
+
+def _as_column(key: Value, data: Data) -> Data:
+    if not (data.marks and isinstance(key, Const) and isinstance(key.value, str)):
+        return data
+    column = data.like()
+    column.marks = tagged(data.marks, frozenset({key.value}))
+    return column
+
+
+def _from_list(m: Machine, seq: Seq, depth: int) -> Data | None:
+    data = _from_items(m, seq.items if seq.open else [Item(value) for value in seq.values], depth)
+    if data and data.shape is Shape.TABLE and seq.open and data.rows in m.loops[: seq.depth]:
+        return data.like(shape=Shape.ROW)  # made within one row's turn, such as an image's masks
+    return data
+
+
+def _from_items(m: Machine, items: Sequence[Item], depth: int) -> Data | None:
+    found = [(item, data) for item in items if (data := as_data(m, item.value, depth))]
+    if not found:
+        return None
+    parts = [data for _, data in found]
+    if all(data.shape is Shape.INDEX for data in parts):
+        return stacked(m, parts)
+    if rows := [(item, data) for item, data in found if data.shape is Shape.ROW]:
+        return _from_rows(m, rows, parts)
+    table = beside(m, parts)
+    if table and table.shape is not Shape.SUMMARY and any(item.is_sample for item, _ in found):
+        samples = m.unknown(key=found[0][0])
+        samples.marks = without_learning(table.marks)
+        return samples
+    return table
+
+
+def _from_rows(m: Machine, rows: list[tuple[Item, Data]], parts: list[Data]) -> Data:
+    """A list of single rows. A list of one row's values is still that row."""
+    if not any(item.site for item, _ in rows):
+        return beside(m, parts) or parts[0]
+    table = stacked(m, [data.like(data.base, Shape.TABLE) for _, data in rows])
+    table.base = None
+    table.marks = table.marks.union(*(data.marks for data in parts))
+    for item, data in rows:
+        augmentation = next(marks_of(data, Augmentation), None)
+        if (
+            augmentation
+            and item.site
+            and any(
+                other.site
+                and other.site.place != item.site.place
+                and other.site.can_meet(item.site)
+                and original.rows is data.rows
+                for other, original in rows
+            )
+        ):
+            step = m.step(Op.COPY, augmentation.name, data)
+            step.site = item.site
+            return m.after(step, table)
+    return table
+
+
+def stacked(m: Machine, parts: Sequence[Data]) -> Data:
+    """The rows of all the parts."""
+    # Each turn of a loop selects afresh, but one test of one table gives one set of rows.
+    distinct = {(p.rows.parents, p.rows.fact) if p.rows.fact else p.rows: p.rows for p in parts}
+    data = parts[0].like(m.graph.union(tuple(distinct.values())))
+    for part in parts[1:]:
+        data.marks |= part.marks
+        data.columns |= part.columns
+        data.summary = merged(data.summary, part.summary)
+        if part.base is not data.base:
+            data.base = None
+    return data
+
+
+def _rank(data: Data) -> int:
+    if data.shape is Shape.SUMMARY:
+        return 0 if data.summary or data.marks else -1
+    if data.summary and data.shape is not Shape.ROW:
+        return 2
+    if not (data.rows.loaded or data.marks):
+        return 1 if data.shape is Shape.TABLE else 2
+    return 3 if data.shape is Shape.INDEX else 4 if data.shape is Shape.ROW else 5
+
+
+def primary(parts: Sequence[Data]) -> Data:
+    """The part that most surely holds the rows."""
+    return parts[0] if len(parts) == 1 else max(parts, key=_rank)
+
+
+def beside(m: Machine, parts: Sequence[Data], fills: bool = False) -> Data | None:
+    """Parts that are combined element by element. Statistics among them are applied here."""
+    if not parts:
+        return None
+    main = primary(parts)
+    data = main.like()
+    summary: tuple[Learning, ...] = ()
+    for part in parts:
+        if main.shape is Shape.SUMMARY or is_statistic_for(part, main):
+            summary = merged(summary, part.summary)
+        if part is not main:
+            data.marks |= part.marks
+            if part.shape is not Shape.SUMMARY and part.rows.loaded:
+                data.columns |= part.columns
+    if data.shape is Shape.SUMMARY:
+        data.summary = summary
+    elif summary:
+        data.summary = () if is_statistic_for(main, main) else data.summary
+        data.marks |= applied(m, summary, data, data.columns, fills)
+    return data
+
+
+def is_statistic_for(part: Data, table: Data) -> bool:
+    """A table of aggregates is statistics to other tables, and plain rows to itself."""
+    return bool(part.summary) and (
+        part.shape is Shape.SUMMARY
+        or not (part.rows.ancestry & table.rows.ancestry and is_aggregate(part))
+    )
+
+
+def is_aggregate(data: Data) -> bool:
+    return bool(data.summary) and not any(
+        s.rows.ancestry & data.rows.ancestry for s in data.summary
+    )
+
+
+def applied(
+    m: Machine, summary: Sequence[Learning], target: Data, onto: Columns, fills: bool = False
+) -> frozenset[Tagged]:
+    """The marks of statistics that are written into data at the current node."""
+    site = m.site()
+    return frozenset(
+        (
+            replace(
+                statistic,
+                site=site,
+                computed=statistic.site,
+                target=target.rows,
+                onto=onto,
+                fills=fills,
+            )
+            if statistic.by_hand
+            else statistic,
+            None,
+        )
+        for statistic in summary
+    )
+
+
+def summary_of(m: Machine, *statistics: Learning, marks: frozenset[Tagged] = NO_MARKS) -> Data:
+    summary = m.unknown()
+    summary.shape, summary.summary, summary.marks = Shape.SUMMARY, statistics, marks
+    return summary
+
+
+def merged(one: tuple[Learning, ...], other: tuple[Learning, ...]) -> tuple[Learning, ...]:
+    return tuple(dict.fromkeys(one + other))[:MAX_STATISTICS] if one and other else one or other
+
+
+def tagged(marks: frozenset[Tagged], columns: Columns) -> frozenset[Tagged]:
+    if len(columns) > MAX_STATISTICS * 4:
+        return untagged(marks)
+    return frozenset((mark, column) for mark, _ in marks for column in columns)
+
+
+def untagged(marks: frozenset[Tagged]) -> frozenset[Tagged]:
+    return frozenset((mark, None) for mark, _ in marks)
+
+
+def without_learning(marks: frozenset[Tagged]) -> frozenset[Tagged]:
+    return (
+        frozenset(pair for pair in marks if not isinstance(pair[0], Learning)) if marks else marks
+    )
+
+
+def marks_of(data: Data, kind: type[M]) -> Iterator[M]:
+    """The data's marks of one kind, in the order in which they were made."""
+    found = {mark for mark, _ in data.marks if isinstance(mark, kind)}
+    return iter(sorted(found, key=order))

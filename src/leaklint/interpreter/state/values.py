@@ -1,0 +1,451 @@
+"""What the interpreter knows of a value.
+
+Values that Python could change in place are `Mutable`, and are changed only through `Heap`, so
+that a branch can be undone and merged.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from enum import Enum
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from leaklint.catalog.entry import Entry
+from leaklint.graph.graph import NO_COLUMNS, Columns, Division, Fit, Learning, Op, Rows, Tagged
+from leaklint.graph.site import Fact, Site
+
+if TYPE_CHECKING:
+    import libcst as cst
+
+    from leaklint.sources.program import Statement
+
+NO_MARKS: frozenset[Tagged] = frozenset()
+unique_key = count(1).__next__
+
+
+class Value:
+    __slots__ = ()
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for values that are known to be equal."""
+        return self
+
+
+class Const(Value):
+    __slots__ = ("value",)
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    @property
+    def key(self) -> Hashable:
+        return ("const", self.value)
+
+
+NONE, TRUE, FALSE = Const(None), Const(True), Const(False)
+
+
+class Scalar(Value):
+    """An unknown value that holds no rows: a number, a string, a list of column names."""
+
+    __slots__ = ("_key", "counts", "fact", "is_element", "length_of", "names", "picks", "share")
+
+    def __init__(self, key: Hashable = None, length_of: Rows | None = None) -> None:
+        self._key = key or unique_key()
+        self.length_of = length_of
+        """The rows whose number this value derives from."""
+        self.share: float | None = 1 if length_of else None
+        self.counts = False
+        """It is a loop's counter, so as an index it picks one row."""
+        self.is_element = False
+        """It is one element of a list, such as one column's name."""
+        self.picks: Data | None = None
+        """The index of which it is one element."""
+        self.names: Columns = NO_COLUMNS
+        """It is one of these strings."""
+        self.fact: Fact | None = None
+        """It is true exactly when this holds."""
+
+    @property
+    def key(self) -> Hashable:
+        return self._key
+
+
+class Mutable(Value):
+    __slots__: tuple[str, ...] = ()
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.become(self)
+        return twin
+
+    def become(self, other: Self) -> None:
+        for name in self.__slots__:
+            setattr(self, name, getattr(other, name))
+
+
+class Shape(Enum):
+    TABLE = "table"
+    COLUMN = "column"
+    ROW = "row"
+    """One row or batch at a time. `rows` are those that it is taken from."""
+    INDEX = "index"
+    """Positions or labels. `rows` are those that it picks."""
+    SUMMARY = "summary"
+    """Computed over rows, and no longer aligned with them."""
+
+
+class Mask(NamedTuple):
+    """How a boolean array picks rows."""
+
+    fact: Fact
+    op: Op = Op.SELECT
+    by_value: bool = False
+    through: Rows | None = None
+    """It picks the rows that correspond to these."""
+    varies: bool = False
+    learned: tuple[Learning, ...] = ()
+    """The statistics that decide which rows it picks."""
+
+
+class Data(Mutable):
+    """A table or array, or an unknown value that may be one."""
+
+    __slots__ = (
+        "base",
+        "columns",
+        "identity",
+        "is_blank",
+        "is_encoded",
+        "is_list",
+        "is_transposed",
+        "labels",
+        "marks",
+        "mask",
+        "model",
+        "name",
+        "rows",
+        "shape",
+        "summary",
+        "view",
+    )
+
+    def __init__(
+        self,
+        rows: Rows,
+        columns: Columns,
+        shape: Shape = Shape.TABLE,
+        marks: frozenset[Tagged] = NO_MARKS,
+        name: str = "",
+    ) -> None:
+        self.rows = rows
+        self.columns = columns
+        self.shape = shape
+        self.marks = marks
+        self.name = name
+        """The variable through which it was last read."""
+        self.summary: tuple[Learning, ...] = ()
+        """The statistics that a summary is made of."""
+        self.mask: Mask | None = None
+        self.is_encoded = False
+        """It went through an unknown call or a one-hot encoding, so it may have a new shape."""
+        self.is_list = False
+        """It is a Python list, so `+` stacks rows."""
+        self.is_transposed = False
+        """Its rows may lie along the second axis."""
+        self.is_blank = False
+        """It was made empty, as by `np.zeros`, to be filled."""
+        self.identity: Hashable = None
+        """For a computed number, how it was computed."""
+        self.base: Rows | None = None
+        """The rows that a positional index counts. For a transposed stack, its rows."""
+        self.labels: Columns = NO_COLUMNS
+        """The labels that a dataset carries beside its features."""
+        self.view: tuple[Data, Columns] | None = None
+        """The table and columns that change when this value is changed in place."""
+        self.model: Estimator | None = None
+        """What the value turned out to be, once it was used as a model."""
+
+    @property
+    def key(self) -> Hashable:
+        if self.mask:
+            return self.mask.fact
+        if self.summary and not self.identity:
+            return tuple((s.name, s.rows, s.columns) for s in self.summary)
+        return hash(self.identity) if self.identity else (self.rows, self.columns)
+
+    def like(self, rows: Rows | None = None, shape: Shape | None = None) -> Data:
+        """A new value with the same content, perhaps on other rows."""
+        data = Data(rows or self.rows, self.columns, shape or self.shape, self.marks, self.name)
+        data.summary, data.labels, data.base = self.summary, self.labels, self.base
+        data.is_transposed, data.is_encoded = self.is_transposed, self.is_encoded
+        return data
+
+
+class Item(NamedTuple):
+    value: Value
+    site: Site | None = None
+    """Where it was added, if that was after the list was made."""
+    is_sample: bool = False
+    """It was loaded and added within one turn of a loop, so it is one row of the list."""
+
+
+class Seq(Mutable):
+    """A list, tuple or set. An open one holds its items in unknown number and order."""
+
+    __slots__ = ("depth", "items", "open", "owner")
+
+    def __init__(self, items: tuple[Item, ...], is_open: bool = False) -> None:
+        self.items = items
+        self.open = is_open
+        self.depth = 0
+        """How many loops were running when it was made."""
+        self.owner: Estimator | None = None
+        """The pipeline whose steps these are."""
+
+    @classmethod
+    def of(cls, *values: Value, is_open: bool = False) -> Seq:
+        return cls(tuple([Item(value) for value in values]), is_open)
+
+    @property
+    def values(self) -> list[Value]:
+        return [item.value for item in self.items]
+
+    @property
+    def key(self) -> Hashable:
+        if self.open or any(type(item.value) is not Const for item in self.items):
+            return self
+        return tuple(item.value.key for item in self.items)
+
+
+class Dict(Mutable):
+    __slots__ = ("entries", "open", "site")
+
+    def __init__(self, entries: dict[Hashable, tuple[Value, Value]], is_open: bool = False) -> None:
+        self.entries = entries
+        """Each key's `key`, to the key and its value. It is replaced, never changed."""
+        self.open = is_open
+        self.site: Site | None = None
+
+    def named(self) -> dict[str, Value]:
+        return {
+            key.value: value
+            for key, value in self.entries.values()
+            if isinstance(key, Const) and isinstance(key.value, str)
+        }
+
+
+class Estimator(Mutable):
+    """A library object: a model, transformer, sampler, splitter, search or pipeline."""
+
+    __slots__ = (
+        "arguments",
+        "best",
+        "entry",
+        "fits",
+        "learned",
+        "open",
+        "picked",
+        "site",
+        "stateful",
+        "steps",
+    )
+
+    def __init__(self, entry: Entry, site: Site, arguments: dict[str, Value]) -> None:
+        self.entry = entry
+        self.site = site
+        self.arguments = arguments
+        self.stateful = "stateful" in entry.traits
+        """A new fit starts from the weights of the last."""
+        self.open = False
+        """It may have been given arguments that could not be followed."""
+        self.fits: tuple[Fit, ...] = ()
+        self.learned: frozenset[Tagged] = NO_MARKS
+        self.steps: Value | None = None
+        self.best: Estimator | None = None
+        self.picked: Data | None = None
+        """A sampler's `sample_indices_`, or the rows on which a detector was fitted."""
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    def has(self, trait: str) -> bool:
+        return trait in self.entry.traits
+
+
+class Scope:
+    __slots__ = ("names", "outer", "parent", "path", "stars")
+
+    def __init__(self, parent: Scope | None, path: str) -> None:
+        self.names: dict[str, Value] = {}
+        self.parent = parent
+        self.path = path
+        self.outer: dict[str, Scope] = {}
+        """The names declared `global` or `nonlocal`, with their scopes."""
+        self.stars: list[str] = []
+        """The library modules imported with `*`."""
+
+    @property
+    def top(self) -> Scope:
+        return self.parent.top if self.parent else self
+
+
+@dataclass(eq=False, slots=True)
+class Function(Value):
+    name: str
+    node: cst.FunctionDef | cst.Lambda
+    statement: Statement
+    scope: Scope
+    defaults: dict[str, Value]
+    decorators: frozenset[str] = frozenset()
+    owner: Class | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Class(Value):
+    name: str
+    ancestors: list[Value]
+    """Its bases and theirs, each once, in the order in which they are searched."""
+    names: dict[str, Value]
+    fields: list[str] = field(default_factory=list)
+
+    def find(self, name: str, inherited: bool = False) -> Value | None:
+        classes = self.ancestors if inherited else [self, *self.ancestors]
+        return next(
+            (c.names[name] for c in classes if isinstance(c, Class) and name in c.names), None
+        )
+
+
+@dataclass(eq=False, slots=True)
+class Instance(Value):
+    cls: Class
+    names: dict[str, Value]
+    model: Estimator
+    """Stands for the instance wherever it is fitted or scored as a whole."""
+
+
+@dataclass(eq=False, slots=True)
+class Super(Value):
+    instance: Instance
+    cls: Class
+
+
+@dataclass(eq=False, slots=True)
+class Module(Value):
+    """One of the user's own modules."""
+
+    name: str
+    path: str
+    scope: Scope
+
+
+@dataclass(eq=False, slots=True)
+class Library(Value):
+    """A name from outside the user's code, by its dotted path."""
+
+    name: str
+    entry: Entry | None = None
+
+    @property
+    def key(self) -> Hashable:
+        return self.name
+
+
+@dataclass(eq=False, slots=True)
+class Bound(Value):
+    """A callable with some arguments already given."""
+
+    function: Value
+    args: tuple[Value, ...]
+    kwargs: dict[str, Value] = field(default_factory=dict)
+
+
+@dataclass(eq=False, slots=True)
+class Method(Value):
+    """A method of a library object that has not been called yet."""
+
+    receiver: Value
+    name: str
+
+
+@dataclass(eq=False, slots=True)
+class Either(Value):
+    options: tuple[Value, ...]
+
+
+@dataclass(eq=False, slots=True)
+class Stream(Value):
+    """An iterable of unknown length. Each call of `turn` gives an element."""
+
+    turn: Callable[[], Value]
+    over: object = None
+
+
+@dataclass(eq=False, slots=True)
+class Folds(Value):
+    """What a splitter's `split` returns. Each turn is a new division of the rows."""
+
+    template: Division
+    data: Data
+    turns: dict[Hashable, Seq] = field(default_factory=dict)
+
+
+@dataclass(eq=False, slots=True)
+class Grouped(Value):
+    data: Data
+    by: Columns
+    is_window: bool = False
+    """The groups are each row's predecessors, so their statistics look only backward."""
+    as_rows: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Indexer(Value):
+    """`.loc` or `.iloc`."""
+
+    data: Data
+    positional: bool
+
+
+@dataclass(eq=False, slots=True)
+class Axes(Value):
+    """The keys of `x[a, b]`."""
+
+    values: list[Value]
+
+
+@dataclass(eq=False, slots=True)
+class Slice(Value):
+    lower: Value | None
+    upper: Value | None
+    step: Value | None
+
+
+@dataclass(eq=False, slots=True)
+class Expression(Value):
+    """A polars or Spark column expression, which takes its rows from the table that uses it."""
+
+    on: Callable[[Data], Value]
+    alias: str | None = None
+
+
+def options(value: Value) -> tuple[Value, ...]:
+    return value.options if isinstance(value, Either) else (value,)
+
+
+def constant(value: Value | None, default: object = None) -> object:
+    """The value's Python value; `default` if it is absent, and `UNKNOWN` if it is not constant."""
+    if value is None:
+        return default
+    return value.value if isinstance(value, Const) else UNKNOWN
+
+
+def is_given(value: Value | None) -> bool:
+    return constant(value) is not None
+
+
+UNKNOWN = object()

@@ -1,0 +1,61 @@
+"""Merging one table into another."""
+
+from leaklint.graph.graph import Op, Step, is_named
+from leaklint.interpreter.rows import selection
+from leaklint.interpreter.state.data import (
+    all_data,
+    applied,
+    merged,
+)
+from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.methods import handles
+from leaklint.interpreter.state.values import (
+    Data,
+    Shape,
+    Value,
+    constant,
+)
+from leaklint.interpreter.tables.groups import as_rows
+
+
+@handles("merge join hstack")
+def merge(m: Machine, left: Data, call: Call) -> Value:
+    """Joining keeps the rows of the main table. The other is a lookup table or statistics."""
+    others = all_data(m, [call.get(0, "right", "other")])
+    if not others:
+        return left.like()
+    right = others[0]
+    if left.shape is Shape.SUMMARY and not any(
+        right.rows.ancestry & statistic.rows.ancestry for statistic in left.summary
+    ):
+        result = left.like()
+        result.summary = merged(left.summary, right.summary)
+        return result
+    how = constant(call.get(1, "how"), "inner")
+    summarises = any(right.rows.ancestry & statistic.rows.ancestry for statistic in left.summary)
+    if how == "right" or (
+        how != "left" and (summarises or _is_lookup(left)) and not _is_lookup(right)
+    ):
+        left, right = right, left
+    result = as_rows(m, left)
+    result.marks |= right.marks
+    if right.summary and not _is_per_key(m, left, right):
+        result.marks |= applied(m, right.summary, result, frozenset())
+    if how == "inner" and right.rows.ancestry & m.graph.resampled & ~left.rows.ancestry:
+        result.rows = selection.project(m, right.rows, left.rows, None)
+    return result
+
+
+def _is_lookup(data: Data) -> bool:
+    if data.shape is Shape.SUMMARY or not data.rows.loaded:
+        return True
+    cause = data.rows.cause
+    return isinstance(cause, Step) and cause.op is Op.DEDUPE and all(map(is_named, data.columns))
+
+
+def _is_per_key(m: Machine, left: Data, right: Data) -> bool:
+    """Whether the table has one row for each group, whose statistics are then its own."""
+    return any(
+        isinstance(node.cause, Step) and node.cause.op is Op.DEDUPE
+        for node in m.graph.among(left.rows.ancestry & ~right.summary[0].rows.ancestry)
+    )

@@ -1,0 +1,100 @@
+"""Statistics computed by hand, and functions that rescale data by its own statistics."""
+
+from leaklint.catalog.entry import Entry
+from leaklint.graph.graph import Columns, Learning, Prediction, Score
+from leaklint.interpreter.state.data import (
+    all_data,
+    as_data,
+    marks_of,
+    primary,
+    summary_of,
+    without_learning,
+)
+from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.values import (
+    Const,
+    Data,
+    Scalar,
+    Seq,
+    Shape,
+    Value,
+    constant,
+    is_given,
+)
+
+
+def learn(m: Machine, name: str, data: Data, columns: Columns | None = None) -> Learning:
+    """A statistic of the data. Inside a user's `fit`, it is what that transformer learns."""
+    learning = Learning(m.site(), name, data.rows, data.name, columns or data.columns, by_hand=True)
+    if m.fitting:
+        learning.computed, learning.by_hand = learning.site, False
+        learning.site, learning.name = m.fitting
+    return learning
+
+
+def is_across_rows(axis: Value | None) -> bool:
+    """Whether a reduction along this axis mixes rows. An unknown axis is no evidence of that."""
+    if isinstance(axis, Seq):
+        return any(constant(part) == 0 for part in axis.values)
+    return constant(axis) in (None, 0, "index", "rows")
+
+
+def reduce(
+    m: Machine,
+    name: str,
+    data: Data,
+    axis: Value | None = None,
+    *,
+    extreme: bool = False,
+    relevance: bool = False,
+    columns: Columns | None = None,
+) -> Data:
+    if data.shape in (Shape.ROW, Shape.SUMMARY):
+        return data.like()
+    if not is_across_rows(axis):
+        return data.like(shape=Shape.COLUMN)
+    marks = without_learning(data.marks)
+    of_output = data.shape is Shape.COLUMN or "@prediction" in data.columns
+    if data.shape is Shape.INDEX or (
+        of_output and (any(marks_of(data, Prediction)) or any(marks_of(data, Score)))
+    ):
+        return summary_of(m, marks=marks)
+    statistic = learn(m, name, data, columns)
+    statistic.extreme, statistic.relevance = extreme, relevance
+    return summary_of(m, statistic, *data.summary)
+
+
+def statistic(m: Machine, entry: Entry, call: Call) -> Value:
+    """A library function such as `np.mean` or `chi2`."""
+    named = call.named(entry)
+    if "relevance" in entry.traits:
+        parts = all_data(m, [named.get("X"), named.get("y")] if "X" in named else call.args[:2])
+        if not parts:
+            return Scalar()
+        columns = parts[0].columns | parts[-1].columns
+        ranking = reduce(m, entry.name, primary(parts), relevance=True, columns=columns)
+        for learning in ranking.summary:
+            learning.supervised |= "supervised" in entry.traits
+        return ranking
+    data = as_data(m, named.get("X") or call.get(0))
+    if data is None:
+        return Scalar()
+    if data.shape is Shape.INDEX and entry.name == "Counter":
+        return data.like()  # counting how often each row was flagged still picks those rows
+    return reduce(m, entry.name, data, named.get("axis"), extreme="extreme" in entry.traits)
+
+
+def rescale(m: Machine, entry: Entry, call: Call) -> Value:
+    """A function such as `scale`, `zscore` or `qcut`."""
+    named = call.named(entry)
+    data = as_data(m, named.get("X"))
+    if data is None:
+        return m.unknown()
+    result = data.like()
+    axis = named.get("axis", Const(1) if "one_row" in entry.traits else None)
+    is_fixed = is_given(named.get("fixed")) or not isinstance(constant(named.get("bins"), 0), int)
+    if data.shape in (Shape.TABLE, Shape.COLUMN) and is_across_rows(axis) and not is_fixed:
+        learning = learn(m, entry.name, data)
+        learning.onto = data.columns
+        result.marks |= {(learning, None)}
+    return result

@@ -1,0 +1,112 @@
+"""Everything that a rule or a fix may ask about one file. Each answer is worked out when needed."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from leaklint.graph.graph import Division, Fit, Graph, Handling, Learning, Op, Rows, Step
+from leaklint.queries.changes import Changes
+from leaklint.queries.learned import Leak, leaks
+from leaklint.queries.lineage import Lineage
+
+T = TypeVar("T")
+
+
+class Below(NamedTuple):
+    """What the rows of a resampling go on to."""
+
+    divisions: list[Division]
+    fits: list[Fit]
+    handling: list[Handling]
+
+
+def _index(items: Iterable[T], keys: Callable[[T], Iterable[Hashable]]) -> dict[Hashable, list[T]]:
+    index: dict[Hashable, list[T]] = defaultdict(list)
+    for item in items:
+        for key in set(keys(item)):
+            index[key].append(item)
+    return index
+
+
+class Flow:
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.lineage = Lineage(graph)
+
+    @cached_property
+    def changes(self) -> Changes:
+        return Changes(self.lineage)
+
+    @cached_property
+    def leaks(self) -> list[Leak]:
+        return leaks(self.lineage)
+
+    def resamplings(self, rows: Rows | None = None) -> list[Step]:
+        """The steps above the rows, or in the whole file, that draw, add or remove rows."""
+        nodes = self.graph.among(self.graph.resampled & (rows.ancestry if rows else -1))
+        return [node.cause for node in nodes if isinstance(node.cause, Step)]
+
+    def sampler_above(self, rows: Rows) -> Step | None:
+        return next(
+            (s for s in self.resamplings(rows) if s.op in (Op.OVERSAMPLE, Op.UNDERSAMPLE)), None
+        )
+
+    def imbalance(self, fit: Fit) -> str:
+        """The sampler or argument that shows this model's classes to be imbalanced, if any."""
+        sampler = self.sampler_above(fit.rows)
+        return fit.imbalance or (sampler.name if sampler else "")
+
+    def below(self, step: Step) -> Below:
+        divisions, fits, handling = self._by_resampling
+        return Below(divisions[step], fits[step], handling[step])
+
+    @cached_property
+    def _by_resampling(
+        self,
+    ) -> tuple[
+        dict[Hashable, list[Division]], dict[Hashable, list[Fit]], dict[Hashable, list[Handling]]
+    ]:
+        return (
+            _index(
+                self.lineage.divisions,
+                lambda d: (s for rows in d.inputs for s in self.resamplings(rows)),
+            ),
+            _index(dict.fromkeys(self.graph.fits), lambda fit: self.resamplings(fit.rows)),
+            _index(self.graph.handling, lambda use: self.resamplings(use.rows)),
+        )
+
+    def divisions_at(self, division: Division) -> list[Division]:
+        """Every division that the same statement, or a search made by the same statement, makes."""
+        return self._divisions_by_place[_place(division)]
+
+    @cached_property
+    def _divisions_by_place(self) -> dict[Hashable, list[Division]]:
+        return _index(self.graph.divisions, lambda division: [_place(division)])
+
+    def divisions_fed(self, learning: Learning) -> list[Division]:
+        return self._divisions_by_mark[learning]
+
+    @cached_property
+    def _divisions_by_mark(self) -> dict[Hashable, list[Division]]:
+        return _index(
+            self.lineage.divisions, lambda division: (mark for mark, _ in division.learned)
+        )
+
+    def fits_at(self, fit: Fit) -> list[Fit]:
+        return self._fits_by_place[fit.site.place]
+
+    @cached_property
+    def _fits_by_place(self) -> dict[Hashable, list[Fit]]:
+        return _index(self.graph.fits, lambda fit: [fit.site.place])
+
+    def learnings_at(self, learning: Learning) -> list[Learning]:
+        return self._learnings_by_place[learning.site.place]
+
+    @cached_property
+    def _learnings_by_place(self) -> dict[Hashable, list[Learning]]:
+        return _index(self.graph.learnings, lambda learning: [learning.site.place])
+
+
+def _place(division: Division) -> Hashable:
+    return (division.search or division).site.place

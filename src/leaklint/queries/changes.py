@@ -1,0 +1,279 @@
+"""Which steps change the rows, in what way, and which divisions and scores they reach."""
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from leaklint.graph import overlap
+from leaklint.graph.graph import Columns, Division, Op, Prediction, Rows, Step, is_named
+from leaklint.queries.lineage import Lineage
+
+MAX_CLIMB = 50
+SMALL_SHARE = 0.1
+"""A draw with replacement of at most this share of all rows is a subsample: few rows repeat."""
+_SHRINKS = ("major", "under", "down", "normal", "non_fraud", "nonfraud", "legit", "genuine")
+_GROWS = ("minor", "over", "upsam", "up_sam", "_up")
+
+
+class Effect(Enum):
+    ADDS = "adds"
+    REMOVES_BY_CLASS = "removes by class"
+    DEDUPLICATES = "de-duplicates"
+    TRIMS = "trims"
+    OTHER = "other"
+
+
+class Change(NamedTuple):
+    """A step whose rows are divided afterwards."""
+
+    step: Step
+    node: Rows
+    effect: Effect
+    divisions: list[Division]
+
+
+class HeldOutChange(NamedTuple):
+    """A step that resamples rows which a division had held out."""
+
+    step: Step
+    division: Division
+    prediction: Prediction
+
+
+class Changes:
+    def __init__(self, lineage: Lineage) -> None:
+        self._lineage = lineage
+        self._graph = lineage.graph
+        self._steps = sum(
+            1 << node.id
+            for node in self._graph.nodes
+            if isinstance(node.cause, Step) and node.cause.op is not Op.UNKNOWN
+        )
+        self._unions = sum(
+            1 << n.id for n in self._graph.nodes if len(n.parents) > 1 and not n.guards
+        )
+        self._fitted = 0
+        for fit in self._graph.fits:
+            self._fitted |= fit.rows.ancestry
+        self.held_out = list(self._held_out())
+        self.before = list(self._before())
+
+    def _before(self) -> Iterator[Change]:
+        reached: dict[Step, Change] = {}
+        never_fitted = {change.step for change in self.held_out}
+        for division in self._lineage.divisions:
+            labels = self._labels(division)
+            for rows in division.inputs:
+                for node in self._graph.among(rows.ancestry & self._steps):
+                    assert isinstance(node.cause, Step)
+                    step, effect = self._effect(node, node.cause, rows, labels)
+                    if step in never_fitted or not step.site.can_meet(division.site):
+                        continue
+                    if division in self._lineage.sides_of(node):
+                        continue  # a part was resampled, and is picked out again by its index
+                    if not division.reports and effect not in (
+                        Effect.ADDS,
+                        Effect.REMOVES_BY_CLASS,
+                    ):
+                        continue
+                    change = reached.get(step)
+                    if change is None or (
+                        change.effect is Effect.OTHER and effect is not Effect.OTHER
+                    ):
+                        change = reached[step] = Change(step, node, effect, [])
+                    if division not in change.divisions[-1:]:
+                        change.divisions.append(division)
+        # One mask on `X` and on `y`, or one sampler in each turn of a loop, is one cause.
+        seen: set[object] = set()
+        features = {
+            c.divisions[0]
+            for c in reached.values()
+            if c.effect is Effect.ADDS and not self._copies_labels(c)
+        }
+        for change in sorted(
+            reached.values(), key=lambda c: (c.divisions[0].site.serial, c.step.site.serial)
+        ):
+            step = change.step
+            causes = {
+                (step.site.place, change.effect),
+                (step.identity, step.learned, change.effect),
+            }
+            if not causes & seen and not (
+                change.divisions[0] in features and self._copies_labels(change)
+            ):
+                yield change
+            seen |= causes
+
+    def _copies_labels(self, change: Change) -> bool:
+        """Whether the step only keeps the labels in line with copies of the features."""
+        step = change.step
+        return (
+            step.op is Op.COPY
+            and bool(step.columns)
+            and step.columns <= self._labels(change.divisions[0])
+        )
+
+    def _held_out(self) -> Iterator[HeldOutChange]:
+        for prediction in self._graph.predictions:
+            rows = prediction.rows
+            if not rows.ancestry & self._steps:
+                continue
+            for division in self._lineage.held_out_by(prediction) or self._lineage.set_aside_by(
+                rows
+            ):
+                labels = self._labels(division)
+                for node in self._graph.among(rows.ancestry & self._steps & ~self._fitted):
+                    assert isinstance(node.cause, Step)
+                    if division not in self._lineage.sides_of(node.parents[0]):
+                        continue
+                    step, effect = self._effect(node, node.cause, rows, labels)
+                    if self._resamples(node, step, effect, labels, bool(prediction.scores)):
+                        yield HeldOutChange(step, division, prediction)
+
+    def _resamples(
+        self, node: Rows, step: Step, effect: Effect, labels: Columns, is_scored: bool
+    ) -> bool:
+        """Whether a step on held-out rows changes their class balance."""
+        if step.op in (Op.OVERSAMPLE, Op.UNDERSAMPLE):
+            return True
+        if not is_scored:
+            return False  # a few rows of each class are often drawn just to look at predictions
+        if step.op is Op.COPY:
+            steps = (n.cause for n in self._graph.among(node.ancestry & self._steps))
+            return any(isinstance(s, Step) and s.by_value and s.columns & labels for s in steps)
+        if (
+            step.op is Op.SLICE
+            and getattr(node.parents[0].cause, "site", step.site).node is step.site.node
+        ):
+            return False  # the second bound of the slice that holds these rows out
+        return effect is Effect.REMOVES_BY_CLASS or (
+            effect is Effect.ADDS and self._class_above(node, labels) is not None
+        )
+
+    def _labels(self, division: Division) -> Columns:
+        labels = self._lineage.labels(division) | division.labels
+        renamed = self._graph.renamed
+        return labels.union(*(renamed.get(label, ()) for label in labels))
+
+    def _effect(self, node: Rows, step: Step, reach: Rows, labels: Columns) -> tuple[Step, Effect]:
+        """What the step does to the rows `reach`, and the step on which to report that."""
+        if step.op in (Op.COPY, Op.DRAW) and node.parents[0] in self._graph.ranges:
+            return step, Effect.OTHER  # it makes up a column's values
+        if step.op in (Op.OVERSAMPLE, Op.COPY) or (step.op is Op.DRAW and step.duplicates):
+            return step, Effect.ADDS
+        if step.op is Op.UNDERSAMPLE:
+            return step, Effect.REMOVES_BY_CLASS
+        if step.op is Op.DEDUPE:
+            return step, Effect.DEDUPLICATES
+        if self._trims(node, step, labels):
+            return step, Effect.OTHER if self._put_back(node, reach) else Effect.TRIMS
+        if step.op is Op.DROP:
+            return self._effect_of_drop(node, step, labels)
+        if step.op in (Op.DRAW, Op.SLICE) and not step.duplicates:
+            return step, self._effect_of_draw(node, step, reach, labels)
+        return step, Effect.OTHER
+
+    def _trims(self, node: Rows, step: Step, labels: Columns) -> bool:
+        if step.by_value and step.columns & labels:
+            return False  # it picks a class, even if a statistic defined the classes
+        return any(learning.rows.ancestry & node.ancestry for learning in step.learned) or (
+            step.op is Op.TRIM
+        )
+
+    def _put_back(self, node: Rows, reach: Rows) -> bool:
+        """Whether the rows that a selection left out are stacked with it again."""
+        others = self._graph.among(reach.ancestry & self._steps & ~node.ancestry)
+        return bool(reach.ancestry & self._unions) and any(
+            not other.derives_from(node)
+            and (
+                (other.fact and node.fact and other.fact.contradicts(node.fact))
+                or (
+                    isinstance(other.cause, Step)
+                    and other.cause.dropped
+                    and other.cause.dropped.derives_from(node)
+                )
+            )
+            for other in others
+        )
+
+    def _effect_of_drop(self, node: Rows, step: Step, labels: Columns) -> tuple[Step, Effect]:
+        assert step.dropped
+        for part in self._graph.among(step.dropped.ancestry & ~node.ancestry & self._steps):
+            cause = part.cause
+            assert isinstance(cause, Step)
+            if (
+                cause.op in (Op.DRAW, Op.SLICE)
+                and not cause.varies
+                and self._class_above(part, labels)
+            ):
+                whole = self._class_above(part, labels)
+                # Dropping a draw from that class's own rows is what remains of a split.
+                if whole and not node.derives_from(whole) and whole.fact:
+                    return cause, Effect.REMOVES_BY_CLASS
+            if cause.name == "duplicated":
+                return step, Effect.DEDUPLICATES
+            if self._trims(part, cause, labels):
+                return step, Effect.TRIMS
+        return step, Effect.OTHER
+
+    def _effect_of_draw(self, node: Rows, step: Step, reach: Rows, labels: Columns) -> Effect:
+        if step.by_value:
+            return Effect.REMOVES_BY_CLASS if step.columns & labels else Effect.OTHER
+        selected = self._class_above(node, labels)
+        if not selected and isinstance(step.fraction, float) and step.fraction <= SMALL_SHARE:
+            return Effect.OTHER
+        if step.replace and not (selected and self._shrinks(step, selected)):
+            return Effect.ADDS
+        if selected is None or not self._rejoins(node, selected, reach):
+            return Effect.OTHER
+        if step.fraction is not None and self._same_share_of_all(step, selected, reach):
+            return Effect.OTHER
+        return Effect.REMOVES_BY_CLASS
+
+    def _is_class(self, node: Rows, labels: Columns) -> bool:
+        step = node.cause
+        if not (isinstance(step, Step) and step.op is Op.SELECT and step.by_value):
+            return False
+        columns = step.columns.union(*(self._graph.renamed.get(c, ()) for c in step.columns))
+        return bool(columns & labels) or not (
+            any(map(is_named, labels)) and all(map(is_named, step.columns))
+        )
+
+    def _class_above(self, node: Rows, labels: Columns) -> Rows | None:
+        """The selection of one class that the node's rows come straight from."""
+        for _ in range(MAX_CLIMB):
+            if not node.parents or (len(node.parents) > 1 and not node.guards):
+                return None
+            node = node.parents[-1]
+            if self._is_class(node, labels):
+                return node
+        return None
+
+    def _rejoins(self, node: Rows, selected: Rows, reach: Rows) -> bool:
+        """Whether the drawn class is put back with other rows, rather than used alone."""
+        if selected.fact is None:  # a group of a `groupby`, which stands for all of them
+            return True
+        return any(u.derives_from(node) for u in self._graph.among(reach.ancestry & self._unions))
+
+    def _same_share_of_all(self, step: Step, selected: Rows, reach: Rows) -> bool:
+        if selected.fact is None:
+            return True
+        return all(
+            any(isinstance(n.cause, Step) and n.cause.fraction == step.fraction for n in path.nodes)
+            for path in overlap.paths(reach)
+        )
+
+    def _shrinks(self, step: Step, selected: Rows) -> bool:
+        """Whether a draw with replacement makes its class smaller. Names may settle this."""
+        if isinstance(step.fraction, int | float):
+            return step.fraction < 1
+        value = selected.fact.value if selected.fact and selected.fact.holds else None
+        target = step.site.source(step.site.line).partition("=")[0]
+        for name in (step.subject.lower(), target.lower()):
+            if any(word in name for word in _GROWS):
+                return False
+            if any(word in name for word in _SHRINKS):
+                return True
+            if value == ("const", 1):  # by convention the positive class is the rare one
+                return False
+        return value == ("const", 0) and step.size_of is not None

@@ -1,0 +1,136 @@
+"""What was learned from rows that a division holds out, and then reached a model."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from leaklint.graph import overlap
+from leaklint.graph.graph import (
+    Columns,
+    Division,
+    Fit,
+    Kind,
+    Learning,
+    Prediction,
+    Rows,
+    Tagged,
+    order,
+)
+from leaklint.queries.lineage import Lineage
+
+
+class Fault(IntEnum):
+    """In rising order of precedence: one step is reported for the worst thing that it does."""
+
+    INNER_FOLDS = 1
+    STATISTIC = 2
+    TRANSFORMER = 3
+    SUPERVISED = 4
+    REFIT = 5
+
+
+class Leak(NamedTuple):
+    learning: Learning
+    fault: Fault
+    division: Division
+    use: Fit | Prediction | None
+
+
+def leaks(lineage: Lineage) -> list[Leak]:
+    """One for each statement that must move."""
+    worst: dict[object, Leak] = {}
+    for leak in (*_across_divisions(lineage), *_refits(lineage)):
+        place = leak.learning.site.place
+        if place not in worst or _rank(leak) > _rank(worst[place]):
+            worst[place] = leak
+    return list(worst.values())
+
+
+def _rank(leak: Leak) -> tuple[int, ...]:
+    return leak.fault, -leak.division.site.serial, *(-part for part in order(leak.learning))
+
+
+def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
+    settled: set[Learning] = set()
+    for division in lineage.divisions:
+        if not division.reports:
+            continue
+        labels, uses = lineage.labels(division), lineage.uses[division]
+        feeds: list[tuple[frozenset[Tagged], Columns, Fit | Prediction | None]]
+        feeds = [(use.marks, use.columns, use) for use in uses]
+        examined = set()
+        for marks, features, use in feeds or [(division.learned, frozenset(), None)]:
+            targets = labels - features
+            for learning, column in marks:
+                if not isinstance(learning, Learning) or column in targets:
+                    continue
+                if learning in settled or learning in examined:
+                    continue
+                examined.add(learning)
+                if fault := _fault(lineage, learning, division, targets):
+                    yield Leak(learning, fault, division, use)
+                    if fault is not Fault.INNER_FOLDS:
+                        settled.add(learning)
+
+
+def _fault(
+    lineage: Lineage, learning: Learning, division: Division, labels: Columns
+) -> Fault | None:
+    seen = lineage.sides_seen(learning.rows, division)
+    if (
+        len(seen) < 2
+        or learning.by & division.group_columns
+        or not learning.site.can_meet(division.site)
+    ):
+        return None
+    if any(
+        other.kind is Kind.FOLDS
+        and not any(other in lineage.sides_of(rows) for rows in division.inputs)
+        for other in lineage.sides_of(learning.rows)
+    ):
+        return None  # fitted within other folds, as out-of-fold features are
+    related = [rows for rows in division.inputs if rows.ancestry & learning.rows.ancestry]
+    if related and not any(_sees_main_table(learning, rows) for rows in related):
+        return None
+    from_labels = (
+        learning.by_hand
+        and learning.columns & labels
+        and (learning.relevance or not learning.onto & labels)
+    )
+    if learning.supervised or from_labels:
+        return Fault.SUPERVISED
+    if learning.by_hand and learning.relevance:
+        return None  # features compared with one another
+    if division.kind is Kind.FOLDS and lineage.outer_division(learning.rows, division):
+        return None if learning.by_hand else Fault.INNER_FOLDS
+    return Fault.STATISTIC if learning.by_hand else Fault.TRANSFORMER
+
+
+def _sees_main_table(learning: Learning, divided: Rows) -> bool:
+    """Where tables are stacked and some rows then picked back out, those are the first table's:
+    the other is a submission file."""
+    paths = overlap.paths(divided)
+    if not paths or not paths[0].nodes:
+        return True
+    main, target = paths[0].origin, learning.target
+    is_for_other = target and target.ancestry & divided.ancestry and not target.derives_from(main)
+    return learning.rows.derives_from(main) and not is_for_other
+
+
+def _refits(lineage: Lineage) -> Iterator[Leak]:
+    for prediction in lineage.graph.predictions:
+        if not (prediction.scores and prediction.marks):
+            continue
+        trained = {mark for fit in prediction.fits for mark, _ in fit.marks}
+        labels = frozenset().union(*(fit.labels for fit in prediction.fits)) - prediction.columns
+        learnings = {
+            mark
+            for mark, column in prediction.marks
+            if isinstance(mark, Learning) and mark not in trained and column not in labels
+        }
+        for division in lineage.held_out_by(prediction) if learnings else ():
+            held = lineage.sides_of(prediction.rows)[division]
+            for learning in learnings:
+                is_ranking = learning.by_hand and learning.relevance
+                if lineage.sides_seen(learning.rows, division) == held and not is_ranking:
+                    yield Leak(learning, Fault.REFIT, division, prediction)

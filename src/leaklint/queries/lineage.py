@@ -1,0 +1,194 @@
+"""The finished graph, read as divisions of rows and the fits and scores on their sides."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from leaklint.graph import overlap
+from leaklint.graph.graph import (
+    Columns,
+    Division,
+    Fit,
+    Graph,
+    Kind,
+    Op,
+    Path,
+    Prediction,
+    Rows,
+    Step,
+)
+
+
+class Trial(NamedTuple):
+    """A model predicts, with the weights that this fit gave it."""
+
+    fit: Fit
+    prediction: Prediction
+
+
+class Lineage:
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.trials = [
+            Trial(fit, prediction)
+            for prediction in graph.predictions
+            for fit in _last_fits(prediction)
+        ]
+        self._sides: dict[Rows, list[tuple[Division, Hashable]]] = defaultdict(list)
+        self._parts = 0
+        self._implied: dict[Hashable, Division] = {}
+        self._examined: set[tuple[Rows, Rows]] = set()
+        self._sides_seen: dict[tuple[Rows, Division], set[Hashable]] = {}
+        for trial in self.trials:
+            if trial.prediction.scores:
+                self._imply(trial)
+        made = [division for division in graph.divisions if _is_real(division)]
+        for division in made:
+            for parent in division.inputs[:]:  # an index may have been used on one side only
+                graph.part(parent, division, 0), graph.part(parent, division, 1)
+            for part in division.parts:
+                self._register(part, division, part.fact and part.fact.value)
+        self.divisions = sorted([*made, *self._implied.values()], key=lambda d: d.site.serial)
+        """The splits and folds, in the order in which they are made."""
+
+    def _register(self, part: Rows, division: Division, side: Hashable) -> None:
+        self._sides[part].append((division, side))
+        self._parts |= 1 << part.id
+
+    def sides_of(self, rows: Rows) -> dict[Division, set[Hashable]]:
+        """The divisions that the rows have been through, latest first, with the sides taken."""
+        found: dict[Division, set[Hashable]] = {}
+        for node in self.graph.among(rows.ancestry & self._parts):
+            for division, side in self._sides[node]:
+                found.setdefault(division, set()).add(side)
+        return found
+
+    def sides_seen(self, rows: Rows, division: Division) -> set[Hashable]:
+        """The sides of the division of which some rows are among these."""
+        if (rows, division) not in self._sides_seen:
+            self._sides_seen[rows, division] = {
+                side
+                for part in division.parts
+                for owner, side in self._sides[part]
+                if owner is division and overlap.meet(rows, part)
+            }
+        return self._sides_seen[rows, division]
+
+    def separating(self, trial: Trial) -> list[Division]:
+        """The divisions that keep the fitted rows and the predicted rows apart."""
+        fitted = {d.identity: sides for d, sides in self.sides_of(trial.fit.rows).items()}
+        return [
+            division
+            for division, sides in self.sides_of(trial.prediction.rows).items()
+            if division.identity in fitted and not fitted[division.identity] & sides
+        ]
+
+    def held_out_by(self, prediction: Prediction) -> list[Division]:
+        """The divisions that hold the predicted rows out from the model's training."""
+        if prediction.fits:
+            trials = (Trial(fit, prediction) for fit in _last_fits(prediction))
+            return [division for trial in trials for division in self.separating(trial)]
+        return self.set_aside_by(prediction.rows)
+
+    def set_aside_by(self, rows: Rows) -> list[Division]:
+        """The rows' last division, if they are not on its training side."""
+        last = list(self.sides_of(rows).items())[:1]
+        return [division for division, sides in last if 0 not in sides]
+
+    def outer_division(self, rows: Rows, inner: Division) -> Division | None:
+        """Another division, on whose training side all of the rows lie."""
+        for division, sides in self.sides_of(rows).items():
+            if division is not inner and sides == {0} == self.sides_seen(rows, division):
+                return division
+        return None
+
+    @cached_property
+    def uses(self) -> dict[Division, list[Fit | Prediction]]:
+        """The fits and predictions on the parts of each division."""
+        found: dict[Division, list[Fit | Prediction]] = defaultdict(list)
+        uses: list[Fit | Prediction] = [*dict.fromkeys(self.graph.fits), *self.graph.predictions]
+        for use in uses:
+            for division in self.sides_of(use.rows):
+                found[division].append(use)
+        return found
+
+    def labels(self, division: Division) -> Columns:
+        fits = [use.labels for use in self.uses[division] if isinstance(use, Fit) and use.labels]
+        return frozenset().union(*fits) or division.labels
+
+    def _imply(self, trial: Trial) -> None:
+        """Find the split that a fit and a score on different rows show to exist."""
+        fitted, scored = trial.fit.rows, trial.prediction.rows
+        if (fitted, scored) in self._examined:
+            return
+        self._examined.add((fitted, scored))
+        if not fitted.ancestry & scored.ancestry:
+            origins = [{path.origin: None for path in overlap.paths(r)} for r in (fitted, scored)]
+            for one in origins[0]:
+                for other in origins[1]:
+                    self._add_implied(trial, one, other)
+            return
+        cuts = [_cut(a, b) for a, b in overlap.pairs(fitted, scored)]
+        if not all(cuts):
+            return
+        made = [cut for cut in cuts if cut]
+        # Where each class is cut by itself, it is those cuts that split, not the classes.
+        for one, other in [cut for cut in made if not _is_by_value(cut[0])] or made:
+            if not (isinstance(one.cause, Division) and isinstance(other.cause, Division)):
+                self._add_implied(trial, one, other)
+
+    def _add_implied(self, trial: Trial, trained: Rows, held: Rows) -> None:
+        if (trained, held) in self._implied:
+            return
+        site = held.cause.site if held.cause else trial.prediction.site
+        in_turns = bool(held.cause and site.loops) and (
+            trial.prediction.site.loops[: len(site.loops)] == site.loops and _varies(held)
+        )
+        division = Division(Kind.FOLDS if in_turns else Kind.SPLIT, site, "", implied=True)
+        division.subject = held.cause.subject if held.cause else ""
+        division.identity, division.parts = division, [trained, held]
+        division.inputs = [*trained.parents, *held.parents]
+        self._implied[trained, held] = division
+        self._register(trained, division, 0)
+        self._register(held, division, 1)
+
+
+def _varies(held: Rows) -> bool:
+    """Whether a selection made in a loop can differ from turn to turn by design."""
+    return isinstance(held.cause, Step) and held.cause.varies
+
+
+def _is_by_value(node: Rows) -> bool:
+    return isinstance(node.cause, Step) and node.cause.by_value
+
+
+def _cut(a: Path, b: Path) -> tuple[Rows, Rows] | None:
+    """The two nodes at which the paths go separate ways."""
+    indexed = [
+        next(_unknown_indexes(overlap.own_nodes(one, other)), None)
+        for one, other in ((a, b), (b, a))
+    ]
+    by_index = (indexed[0], indexed[1]) if indexed[0] and indexed[1] else None
+    return overlap.contradiction(a, b) or overlap.rivals(a, b) or by_index
+
+
+def _unknown_indexes(nodes: list[Rows]) -> Iterator[Rows]:
+    for node in nodes:
+        if isinstance(node.cause, Step) and node.cause.op is Op.UNKNOWN and node.cause.columns:
+            yield node
+
+
+def _last_fits(prediction: Prediction) -> list[Fit]:
+    """The fits that may be the model's last when it predicts."""
+    site = prediction.site
+    fits = [fit for fit in prediction.fits if fit.site.can_meet(site)]
+    certain = [fit.site.serial for fit in fits if set(fit.site.guard) <= set(site.guard)]
+    return [fit for fit in fits if fit.site.serial >= max(certain, default=0)]
+
+
+def _is_real(division: Division) -> bool:
+    """A split of which one part is thrown away only takes a subsample."""
+    if division.kind is Kind.FOLDS or len(division.read) > 1:
+        return True
+    return division.read != {0} and len(division.named) != 1
