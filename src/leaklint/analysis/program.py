@@ -11,7 +11,7 @@ from leaklint.catalog.entry import Entry
 from leaklint.findings import Finding, Label
 from leaklint.graph.site import Site
 from leaklint.interpreter.interpreter import Interpreter
-from leaklint.queries.answers import Flow
+from leaklint.queries.flow import Flow
 from leaklint.rules import RULES
 from leaklint.rules.common import Report
 from leaklint.sources.document import Cell, Document
@@ -111,14 +111,16 @@ def _reports(flow: Flow, codes: frozenset[str]) -> Iterator[tuple[str, Report, S
 
 def _is_anothers(report: Report, home: Site) -> bool:
     """Whether it all happens while another file is imported, which makes it that file's finding."""
-    return isinstance(home.line, cst.Import | cst.ImportFrom) and all(
+    return isinstance(home.statement_node, cst.Import | cst.ImportFrom) and all(
         site.within(home.path).place == home.place for site, _ in report.trace
     )
 
 
 def _finding(code: str, report: Report, home: Site) -> Finding:
-    is_simple = isinstance(home.line, cst.BaseSmallStatement)
-    whole = home.statement.unit.label(*home.bounds(home.line if is_simple else home.node), "")
+    is_simple = isinstance(home.statement_node, cst.BaseSmallStatement)
+    whole = home.statement.unit.label(
+        *home.bounds(home.statement_node if is_simple else home.node), ""
+    )
     primary = home.label(report.label if home is report.site else "this leads to the step")
     trace = {label.span: label for label in reversed(list(_trace(report, home)))}
     trace.pop(primary.span, None)
@@ -146,7 +148,7 @@ def _trace(report: Report, home: Site) -> Iterator[Label]:
         callers = [
             c
             for c in site.stack()
-            if c.place not in shown and not isinstance(c.line, cst.FunctionDef)
+            if c.place not in shown and not isinstance(c.statement_node, cst.FunctionDef)
         ]
         shown.update(caller.place for caller in callers)
         return [caller.label("through this call") for caller in callers[:MAX_CALLS_SHOWN]]

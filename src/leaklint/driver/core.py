@@ -40,10 +40,10 @@ def check_document(
     finder = ModuleFinder(document.path, catalog.INSTALLED)
     if not may_have_findings(document, finder, dict(settings.declared)):
         return []
-    from leaklint.analysis.deep import deeply
+    from leaklint.analysis.large_stack import on_large_stack
 
     try:
-        return deeply(lambda: _check(document, settings, finder, with_fixes))
+        return on_large_stack(lambda: _check(document, settings, finder, with_fixes))
     except UnreadableError as error:
         return unreadable(document.path, error, settings, document)
     except SettingsError:

@@ -179,6 +179,6 @@ def _start_worker() -> None:
 
 
 def _run_batch(batch: list[Task]) -> list[Result]:
-    from leaklint.analysis.deep import deeply
+    from leaklint.analysis.large_stack import on_large_stack
 
-    return deeply(lambda: [_run_and_tidy(task) for task in batch])
+    return on_large_stack(lambda: [_run_and_tidy(task) for task in batch])

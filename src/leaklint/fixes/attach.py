@@ -34,14 +34,14 @@ def attach_fixes(findings: list[Finding], analysis: Analysis) -> list[Finding]:
     if not candidates:
         return findings
     from leaklint.fixes.editor import Editor, NoFixError
-    from leaklint.fixes.outline import Outline
+    from leaklint.fixes.name_index import NameIndex
     from leaklint.fixes.verify import verified
 
-    outline, planned = Outline(analysis), {}
+    index, planned = NameIndex(analysis), {}
     for finding, report in candidates:
         planner = import_module(f"leaklint.fixes.planners.{PLANNERS[finding.code]}")
         try:
-            planned[finding] = planner.plan(Editor(outline, analysis.flow), report.evidence)
+            planned[finding] = planner.plan(Editor(index, analysis.flow), report.evidence)
         except NoFixError:
             continue
     fixes = verified(planned, analysis)

@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeVar
 import libcst as cst
 
 from leaklint.findings import Edit, Fix
-from leaklint.fixes.outline import Line, Outline
+from leaklint.fixes.name_index import IndexedLine, NameIndex
 from leaklint.graph.graph import Division, Fit
 from leaklint.graph.site import Site
-from leaklint.queries.answers import Flow
+from leaklint.queries.flow import Flow
 from leaklint.sources.layout import Replacement, replaced
 from leaklint.sources.lines import STRING_OR_COMMENT, comments_in
 from leaklint.sources.program import Unit
@@ -48,7 +48,7 @@ class Code(NamedTuple):
     """A call, and the line that holds it."""
 
     site: Site
-    line: Line
+    line: IndexedLine
     call: cst.Call
 
     def text(self, node: cst.CSTNode) -> str:
@@ -91,12 +91,12 @@ class Code(NamedTuple):
     def assignment(self) -> cst.Assign:
         """The assignment that is the whole of this line."""
         self.require_whole_line()
-        assignment = expect(cst.Assign, self.site.line)
+        assignment = expect(cst.Assign, self.site.statement_node)
         require(len(assignment.targets) == 1)
         return assignment
 
     def require_whole_line(self) -> None:
-        require(self.text(self.site.line).rstrip("; ") == self.line.text.rstrip("; "))
+        require(self.text(self.site.statement_node).rstrip("; ") == self.line.text.rstrip("; "))
 
     def targets(self, count: int) -> list[str]:
         """The names to which the call's result is unpacked."""
@@ -107,16 +107,16 @@ class Code(NamedTuple):
 
 
 class Editor:
-    def __init__(self, outline: Outline, flow: Flow) -> None:
-        self.outline = outline
+    def __init__(self, index: NameIndex, flow: Flow) -> None:
+        self.index = index
         self.flow = flow
         self._edits: dict[Edit, None] = {}
-        self._removed: dict[int, Line] = {}
-        self._imported: dict[tuple[str, str], tuple[str, Line]] = {}
+        self._removed: dict[int, IndexedLine] = {}
+        self._imported: dict[tuple[str, str], tuple[str, IndexedLine]] = {}
 
     def code(self, site: Site) -> Code:
-        require(site.path == self.outline.path and site.statement.piece.offsets is None)
-        return Code(site, self.outline.line_of(site), expect(cst.Call, site.node))
+        require(site.path == self.index.path and site.statement.piece.offsets is None)
+        return Code(site, self.index.line_of(site), expect(cst.Call, site.node))
 
     def fix(self, message: str, safe: bool = False) -> Fix:
         for line in self._removed.values():
@@ -151,21 +151,21 @@ class Editor:
         self.edit(code.line.unit, start, start, before)
         self.edit(code.line.unit, end, end, after)
 
-    def replace_line(self, line: Line, content: str) -> None:
+    def replace_line(self, line: IndexedLine, content: str) -> None:
         self.edit(line.unit, line.start, line.start + len(line.text), content)
 
-    def insert_after(self, line: Line, statement: str) -> None:
+    def insert_after(self, line: IndexedLine, statement: str) -> None:
         end = _line_end(line)
         self.edit(line.unit, end, end, f"\n{line.indent}{statement}")
 
-    def insert_before(self, line: Line, statement: str) -> None:
+    def insert_before(self, line: IndexedLine, statement: str) -> None:
         self.edit(line.unit, line.start, line.start, f"{statement}\n{line.indent}")
 
-    def remove(self, line: Line) -> None:
+    def remove(self, line: IndexedLine) -> None:
         """Delete a statement, and keep its comments."""
         self._removed[line.number] = line
 
-    def _delete(self, line: Line) -> None:
+    def _delete(self, line: IndexedLine) -> None:
         text, end = line.unit.text, _line_end(line)
         if comments := comments_in(text[line.start : end]):
             self.edit(line.unit, line.start, end, f"\n{line.indent}".join(comments))
@@ -175,35 +175,35 @@ class Editor:
             start = line.start - len(line.indent) - (line.number - 1 not in self._removed)
             self.edit(line.unit, max(start, 0), end, "")
 
-    def imported(self, module: str, name: str, at: Line, alias: str = "") -> str:
+    def imported(self, module: str, name: str, at: IndexedLine, alias: str = "") -> str:
         """The name under which `module.name` can be used at a line, imported if need be."""
-        for line in self.outline.mentioning(name, before=at.number):
+        for line in self.index.mentioning(name, before=at.number):
             found = re.match(rf"from {module} import\b.*?\b{name}\b(?: +as +(\w+))?", line.code)
             local = found and (found[1] or name)
-            if local and at.within(line.parent) and self.outline.holds([local], line, at):
+            if local and at.within(line.parent) and self.index.holds([local], line, at):
                 if line.scope is at.scope or not any(
-                    local in n.binds for n in self.outline.mentioning(local, line.number)
+                    local in n.binds for n in self.index.mentioning(local, line.number)
                 ):
                     return local
         if (module, name) not in self._imported:
-            local = next(filter(self.outline.is_free, filter(None, (name, alias))), "")
+            local = next(filter(self.index.is_free, filter(None, (name, alias))), "")
             require(local)
             self._imported[module, name] = (local, at)
         local, first = self._imported[module, name]
         self._imported[module, name] = (local, min(first, at, key=lambda line: line.number))
         return local
 
-    def repeat_import(self, line: Line, name: str, at: Line) -> None:
+    def repeat_import(self, line: IndexedLine, name: str, at: IndexedLine) -> None:
         """Make a name that a later line imports available at an earlier one."""
         found = re.match(rf"from ([\w.]+) import\b.*?\b{name}\b(?! +as\b)", line.code)
-        require(found and not any(self.outline.mentioning(name, before=line.number)))
+        require(found and not any(self.index.mentioning(name, before=line.number)))
         self._imported[found[1] if found else "", name] = (name, at)
 
-    def _import_edit(self, module: str, name: str, local: str, at: Line) -> Edit:
+    def _import_edit(self, module: str, name: str, local: str, at: IndexedLine) -> Edit:
         statement = f"from {module} import {name}" + (f" as {local}" if local != name else "")
         while at.parent:
             at = at.parent
-        imports = [line for line in self.outline.imports if line.number < at.number]
+        imports = [line for line in self.index.imports if line.number < at.number]
         if imports:
             end = _line_end(imports[-1])
             return Edit(imports[-1].unit.span(end, end), f"\n{imports[-1].indent}{statement}")
@@ -211,6 +211,6 @@ class Editor:
         return Edit(at.unit.span(at.start, at.start), f"{statement}\n{at.indent}")
 
 
-def _line_end(line: Line) -> int:
+def _line_end(line: IndexedLine) -> int:
     end = line.unit.text.find("\n", line.end)
     return len(line.unit.text) if end < 0 else end

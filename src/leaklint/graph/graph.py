@@ -99,7 +99,7 @@ class Division:
     """The sides that were used."""
     named: set[Hashable] = field(default_factory=set)
     """The sides that were given a name other than `_`."""
-    learned: frozenset[Tagged] = frozenset()
+    learned: frozenset[ColumnInfluence] = frozenset()
     """What had been learned on the way to the divided features."""
     implied: bool = False
     """Made by slices, masks or separate tables, and shown to be a split by a fit and a score."""
@@ -188,7 +188,7 @@ class Fit:
     rows: Rows
     subject: str
     columns: Columns
-    marks: frozenset[Tagged]
+    influences: frozenset[ColumnInfluence]
     labels: Columns
     previous: tuple[Fit, ...] = ()
     """Earlier fits whose weights the model still had."""
@@ -212,7 +212,7 @@ class Prediction:
     rows: Rows
     subject: str
     columns: Columns
-    marks: frozenset[Tagged]
+    influences: frozenset[ColumnInfluence]
     scores: list[Score] = field(default_factory=list)
     monitors: bool = False
     """Made by `fit` itself, on validation rows."""
@@ -244,15 +244,15 @@ class Augmentation:
     name: str
 
 
-Mark = Learning | Prediction | Score | Choice | Augmentation
-Tagged = tuple[Mark, str | None]
-"""A mark on one named column of a value, or on all of it."""
+Influence = Learning | Prediction | Score | Choice | Augmentation
+ColumnInfluence = tuple[Influence, str | None]
+"""An influence on one named column of a value, or on all of it."""
 
 
-def order(mark: Mark) -> tuple[int, int]:
-    """Sorts marks as they were made. Sets of marks have no order that holds from run to run."""
-    computed = mark.computed if isinstance(mark, Learning) else None
-    return mark.site.serial, (computed or mark.site).serial
+def order(influence: Influence) -> tuple[int, int]:
+    """Sorts them as they were made. Their sets have no order that holds from run to run."""
+    computed = influence.computed if isinstance(influence, Learning) else None
+    return influence.site.serial, (computed or influence.site).serial
 
 
 class Placement(NamedTuple):

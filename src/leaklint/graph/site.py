@@ -50,12 +50,12 @@ def compatible(one: Guard, other: Guard) -> bool:
 class Site:
     """One evaluation of a node."""
 
-    __slots__ = ("caller", "guard", "line", "loops", "node", "serial", "statement")
+    __slots__ = ("caller", "guard", "loops", "node", "serial", "statement", "statement_node")
 
     def __init__(
         self,
         statement: Statement,
-        line: cst.CSTNode,
+        statement_node: cst.CSTNode,
         node: cst.CSTNode,
         caller: Site | None,
         guard: Guard,
@@ -64,7 +64,7 @@ class Site:
         self.serial = next(_SERIALS)
         """Grows in the order of execution."""
         self.statement = statement
-        self.line = line
+        self.statement_node = statement_node
         """The simple statement, or the header of the compound one, that holds the node."""
         self.node = node
         self.caller = caller
@@ -75,7 +75,7 @@ class Site:
     @property
     def place(self) -> Hashable:
         """The same for every evaluation of one statement."""
-        return self.statement, self.line
+        return self.statement, self.statement_node
 
     @property
     def path(self) -> str:
@@ -83,7 +83,7 @@ class Site:
 
     def bounds(self, node: cst.CSTNode) -> tuple[int, int]:
         """Where a node of this site's statement starts and ends in its cell."""
-        return self.statement.bounds(node, self.line)
+        return self.statement.bounds(node, self.statement_node)
 
     def source(self, node: cst.CSTNode) -> str:
         start, end = self.bounds(node)

@@ -8,7 +8,7 @@ import traceback
 from typing import Any
 
 from leaklint import catalog
-from leaklint.analysis.deep import deeply
+from leaklint.analysis.large_stack import on_large_stack
 from leaklint.analysis.program import Session
 from leaklint.config.baseline import fingerprint
 from leaklint.config.settings import Configuration, SettingsError
@@ -43,7 +43,7 @@ class Watcher:
 
     def run(self, number: int, text: str, failed_line: int | None = None) -> None:
         try:
-            findings = deeply(lambda: self._check(number, text, failed_line))
+            findings = on_large_stack(lambda: self._check(number, text, failed_line))
         except UnreadableError:
             return  # past a limit
         except Exception as error:  # whatever goes wrong here, the user's work goes on

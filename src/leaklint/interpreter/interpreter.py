@@ -75,7 +75,7 @@ class Interpreter(Machine):
             mentions = mentions or _mentions(program)
             for function in reversed(sorted(waiting, key=lambda f: mentions[f.name] == 1)):  # noqa: C413
                 self._refuel(function.statement)
-                self.guard, self.line, self.node = (), function.node, function.node.params
+                self.guard, self.statement_node, self.node = (), function.node, function.node.params
                 self.explore(function)
 
     def _refuel(self, statement: Statement) -> None:
@@ -92,7 +92,7 @@ class Interpreter(Machine):
             self._refuel(statement)
             guard = self.guard
             if statement.piece.run:
-                self.line = self.node = statement.node
+                self.statement_node = self.node = statement.node
                 self._run_magic(statement.piece.run)
             elif statement.piece.keeps_names:
                 statements.execute(self, marimo.body_of(statement.node))
@@ -112,7 +112,7 @@ class Interpreter(Machine):
         outer = (
             self.scope,
             self.statement,
-            self.line,
+            self.statement_node,
             self.node,
             self.caller,
             self.frames,
@@ -125,9 +125,15 @@ class Interpreter(Machine):
             self._run(program)
         else:
             self.heap.permanently(lambda: self._run(program))
-        self.scope, self.statement, self.line, self.node, self.caller, self.frames, self.guard = (
-            outer
-        )
+        (
+            self.scope,
+            self.statement,
+            self.statement_node,
+            self.node,
+            self.caller,
+            self.frames,
+            self.guard,
+        ) = outer
 
     def is_shown(self, name: str) -> bool:
         return name in self._skipped and name in _words(self._skipped)
@@ -147,7 +153,7 @@ class Interpreter(Machine):
             return
         self.fuel -= 1
         if self.caller and self.caller.statement is not self.statement:
-            self.line = node
+            self.statement_node = node
         self.frames[-1].returns.append((self.evaluate(node.body), ()))
 
     def call(self, callee: Value, call: Call) -> Value:
@@ -174,9 +180,9 @@ class Interpreter(Machine):
             case Data(model=Estimator() as model):
                 return functions.call_network(self, model, call)
             case Either():
-                outer, self.in_doubt = self.in_doubt, True
+                outer, self.callee_is_uncertain = self.callee_is_uncertain, True
                 result = self.each(without_none(callee), lambda option: self.call(option, call))
-                self.in_doubt = outer
+                self.callee_is_uncertain = outer
                 return result
         return library.unknown_call(self, getattr(callee, "name", ""), call)
 
@@ -223,7 +229,7 @@ class Interpreter(Machine):
             return tables.method(self, self.unknown(), name, call)
         parts = [d for d in all_data(self, call.args) if d.shape in (Shape.ROW, Shape.SUMMARY)]
         if parts:  # such as `" ".join(words)`, or `columns.difference(ranking)`
-            return parts[0].like()
+            return parts[0].derived()
         result = Scalar(hash((receiver.key, name, *(value.key for value in call.args))))
         result.is_element = isinstance(receiver, Const) or getattr(receiver, "is_element", False)
         return result
@@ -295,7 +301,7 @@ class Interpreter(Machine):
                 return selection.subscript(self, data, key, accessor=True)
         chooser = as_data(self, key) if isinstance(key, Data | Seq) else None
         if chooser and chooser.shape is Shape.SUMMARY:  # column names, picked by a statistic
-            return chooser.like()
+            return chooser.derived()
         result = Scalar(hash((value.key, key.key)))
         result.is_element = isinstance(key, Const | Scalar)
         return result

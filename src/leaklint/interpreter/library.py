@@ -9,7 +9,7 @@ from leaklint.graph.graph import Op
 from leaklint.interpreter.estimators import cross_validation, estimators, fitting, scoring
 from leaklint.interpreter.python.builtins import BUILTINS
 from leaklint.interpreter.rows import sampling, selection, splitting
-from leaklint.interpreter.state.data import all_data, as_data, as_table, beside, primary
+from leaklint.interpreter.state.data import all_data, as_data, as_table, combined, primary
 from leaklint.interpreter.state.machine import Call, Machine
 from leaklint.interpreter.state.values import (
     NONE,
@@ -76,10 +76,10 @@ def unknown_call(m: Machine, name: str, call: Call, package: str = "") -> Value:
         if package in sys.stdlib_module_names:
             return Scalar()
         return m.unknown(loaded=name.startswith(("load", "fetch", "make_", "read")))
-    result = main.like() if package in _ELEMENTWISE else m.blur(main)
+    result = main.derived() if package in _ELEMENTWISE else m.through_unknown(main)
     for part in parts:
         if part.shape is not Shape.SUMMARY or main.shape is Shape.SUMMARY:
-            result.marks |= part.marks
+            result.influences |= part.influences
     result.is_encoded = True
     result.mask = main.mask if package in _ELEMENTWISE else None
     return result
@@ -90,8 +90,8 @@ def _load(m: Machine, entry: Entry, call: Call) -> Value:
         return saved
     rows = [data for data in all_data(m, call.args) if data.shape is Shape.ROW]
     if "one_row" in entry.traits:
-        sample = (rows[0] if rows else m.unknown()).like(shape=Shape.ROW)
-        sample.marks = frozenset()
+        sample = (rows[0] if rows else m.unknown()).derived(shape=Shape.ROW)
+        sample.influences = frozenset()
         return sample
     is_literal = bool(call.args) and all(isinstance(value, Const) for value in call.values)
     key = (entry.name, *(value.key for value in call.values)) if is_literal else None
@@ -114,13 +114,13 @@ def _table(m: Machine, entry: Entry, call: Call) -> Value:
             if source and is_names and entry.name in ("array", "Index")
             else _blank(m, entry, call)
         )
-    table = data.like()
+    table = data.derived()
     table.mask = data.mask
     if entry.name == "DataFrame" and data.shape is Shape.COLUMN:
         table.shape = Shape.TABLE
     names = call.kwargs.get("columns")
-    if isinstance(names, Seq) and table.marks and table.shape is not Shape.SUMMARY:
-        table.marks = frozenset((mark, None) for mark, _ in table.marks)
+    if isinstance(names, Seq) and table.influences and table.shape is not Shape.SUMMARY:
+        table.influences = frozenset((influence, None) for influence, _ in table.influences)
     return table
 
 
@@ -129,7 +129,7 @@ def _dataset(m: Machine, entry: Entry, call: Call) -> Value:
     X, y = named.get("X"), named.get("y")
     if isinstance(X, Seq) and not X.open and len(X.items) == 2 and y is None:
         X, y = X.values
-    dataset = as_table(m, X).like(shape=Shape.TABLE)
+    dataset = as_table(m, X).derived(shape=Shape.TABLE)
     labels = as_data(m, y)
     dataset.labels = labels.columns if labels else frozenset()
     return dataset
@@ -140,7 +140,7 @@ def _subset(m: Machine, entry: Entry, call: Call) -> Value:
     data, index = as_table(m, named.get("X")), as_data(m, named.get("indices"))
     if index and index.shape is Shape.INDEX:
         return selection.by_index(m, data, index)
-    return m.blur(data) if constant(named.get("indices")) is not None else data.like()
+    return m.through_unknown(data) if constant(named.get("indices")) is not None else data.derived()
 
 
 def _where(m: Machine, entry: Entry, call: Call) -> Value:
@@ -154,7 +154,7 @@ def _combine(m: Machine, entry: Entry, call: Call) -> Value:
     if len(call.args) == 1 and isinstance(call.args[0], Scalar):
         return call.args[0]
     parts = all_data(m, [value for value in call.values if not isinstance(value, Scalar)])
-    return beside(m, parts, fills=entry.name in ("where", "nan_to_num")) or Scalar()
+    return combined(m, parts, fills=entry.name in ("where", "nan_to_num")) or Scalar()
 
 
 def _delete(m: Machine, entry: Entry, call: Call) -> Value:
@@ -181,20 +181,20 @@ def _metric(m: Machine, entry: Entry, call: Call) -> Value:
     values, first = call.values, call.get(0, "estimator")
     if "predicts" in entry.traits and isinstance(first, Estimator | Instance):
         values = [m.call_method(first, "predict", Call([call.get(1, "X") or NONE]))]
-    elif entry.name == "crosstab" and not any(data.marks for data in all_data(m, values)):
+    elif entry.name == "crosstab" and not any(data.influences for data in all_data(m, values)):
         return Scalar()
     return scoring.score(m, entry.name, entry.traits, values)
 
 
 def _choose(m: Machine, entry: Entry, call: Call) -> Value:
     data = as_data(m, call.get(0, "a"))
-    return (scoring.choose(m, data) or data.like()) if data else Scalar()
+    return (scoring.choose(m, data) or data.derived()) if data else Scalar()
 
 
 def _keep(m: Machine, entry: Entry, call: Call) -> Value:
     value = call.get(0, "iterable") or Scalar()
     if isinstance(value, Data):
-        return value.like()
+        return value.derived()
     return value.copy() if isinstance(value, Mutable) and "copy" in entry.name else value
 
 

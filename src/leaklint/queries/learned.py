@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from leaklint.graph import overlap
 from leaklint.graph.graph import (
+    ColumnInfluence,
     Columns,
     Division,
     Fit,
@@ -13,13 +14,12 @@ from leaklint.graph.graph import (
     Learning,
     Prediction,
     Rows,
-    Tagged,
     order,
 )
 from leaklint.queries.lineage import Lineage
 
 
-class Fault(IntEnum):
+class LeakKind(IntEnum):
     """In rising order of precedence: one step is reported for the worst thing that it does."""
 
     INNER_FOLDS = 1
@@ -31,7 +31,7 @@ class Fault(IntEnum):
 
 class Leak(NamedTuple):
     learning: Learning
-    fault: Fault
+    kind: LeakKind
     division: Division
     use: Fit | Prediction | None
 
@@ -47,7 +47,7 @@ def leaks(lineage: Lineage) -> list[Leak]:
 
 
 def _rank(leak: Leak) -> tuple[int, ...]:
-    return leak.fault, -leak.division.site.serial, *(-part for part in order(leak.learning))
+    return leak.kind, -leak.division.site.serial, *(-part for part in order(leak.learning))
 
 
 def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
@@ -56,26 +56,26 @@ def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
         if not division.reports:
             continue
         labels, uses = lineage.labels(division), lineage.uses[division]
-        feeds: list[tuple[frozenset[Tagged], Columns, Fit | Prediction | None]]
-        feeds = [(use.marks, use.columns, use) for use in uses]
+        feeds: list[tuple[frozenset[ColumnInfluence], Columns, Fit | Prediction | None]]
+        feeds = [(use.influences, use.columns, use) for use in uses]
         examined = set()
-        for marks, features, use in feeds or [(division.learned, frozenset(), None)]:
+        for influences, features, use in feeds or [(division.learned, frozenset(), None)]:
             targets = labels - features
-            for learning, column in marks:
+            for learning, column in influences:
                 if not isinstance(learning, Learning) or column in targets:
                     continue
                 if learning in settled or learning in examined:
                     continue
                 examined.add(learning)
-                if fault := _fault(lineage, learning, division, targets):
-                    yield Leak(learning, fault, division, use)
-                    if fault is not Fault.INNER_FOLDS:
+                if kind := _kind(lineage, learning, division, targets):
+                    yield Leak(learning, kind, division, use)
+                    if kind is not LeakKind.INNER_FOLDS:
                         settled.add(learning)
 
 
-def _fault(
+def _kind(
     lineage: Lineage, learning: Learning, division: Division, labels: Columns
-) -> Fault | None:
+) -> LeakKind | None:
     seen = lineage.sides_seen(learning.rows, division)
     if (
         len(seen) < 2
@@ -98,12 +98,12 @@ def _fault(
         and (learning.relevance or not learning.onto & labels)
     )
     if learning.supervised or from_labels:
-        return Fault.SUPERVISED
+        return LeakKind.SUPERVISED
     if learning.by_hand and learning.relevance:
         return None  # features compared with one another
     if division.kind is Kind.FOLDS and lineage.outer_division(learning.rows, division):
-        return None if learning.by_hand else Fault.INNER_FOLDS
-    return Fault.STATISTIC if learning.by_hand else Fault.TRANSFORMER
+        return None if learning.by_hand else LeakKind.INNER_FOLDS
+    return LeakKind.STATISTIC if learning.by_hand else LeakKind.TRANSFORMER
 
 
 def _sees_main_table(learning: Learning, divided: Rows) -> bool:
@@ -119,18 +119,18 @@ def _sees_main_table(learning: Learning, divided: Rows) -> bool:
 
 def _refits(lineage: Lineage) -> Iterator[Leak]:
     for prediction in lineage.graph.predictions:
-        if not (prediction.scores and prediction.marks):
+        if not (prediction.scores and prediction.influences):
             continue
-        trained = {mark for fit in prediction.fits for mark, _ in fit.marks}
+        trained = {influence for fit in prediction.fits for influence, _ in fit.influences}
         labels = frozenset().union(*(fit.labels for fit in prediction.fits)) - prediction.columns
         learnings = {
-            mark
-            for mark, column in prediction.marks
-            if isinstance(mark, Learning) and mark not in trained and column not in labels
+            influence
+            for influence, column in prediction.influences
+            if isinstance(influence, Learning) and influence not in trained and column not in labels
         }
         for division in lineage.held_out_by(prediction) if learnings else ():
             held = lineage.sides_of(prediction.rows)[division]
             for learning in learnings:
                 is_ranking = learning.by_hand and learning.relevance
                 if lineage.sides_seen(learning.rows, division) == held and not is_ranking:
-                    yield Leak(learning, Fault.REFIT, division, prediction)
+                    yield Leak(learning, LeakKind.REFIT, division, prediction)

@@ -26,7 +26,7 @@ print(classification_report(y_test, model.predict(X_test)))
 
 from collections.abc import Iterator
 
-from leaklint.queries.answers import Flow
+from leaklint.queries.flow import Flow
 from leaklint.rules.common import Report
 
 

@@ -37,7 +37,7 @@ from collections.abc import Iterator
 from leaklint.graph import overlap
 from leaklint.graph.graph import Choice, Kind, Prediction, Score
 from leaklint.graph.site import Site
-from leaklint.queries.answers import Flow
+from leaklint.queries.flow import Flow
 from leaklint.rules.common import Report, quoted
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from leaklint.graph.graph import Division, Fit, Kind, Prediction
 from leaklint.graph.site import Site
-from leaklint.queries.answers import Flow
-from leaklint.queries.changes import Change, Effect
-from leaklint.queries.learned import Fault, Leak
+from leaklint.queries.flow import Flow
+from leaklint.queries.learned import Leak, LeakKind
+from leaklint.queries.row_changes import Effect, RowChange
 
 MAX_DIVISIONS_SHOWN = 3
 Stop = tuple[Site, str]
@@ -45,18 +45,18 @@ def use_stop(use: Fit | Prediction) -> Stop:
     ) else "the model predicts here"
 
 
-def changes(flow: Flow, effect: Effect) -> Iterator[Change]:
+def changes(flow: Flow, effect: Effect) -> Iterator[RowChange]:
     return (change for change in flow.changes.before if change.effect is effect)
 
 
-def change_trace(flow: Flow, change: Change) -> list[Stop]:
+def change_trace(flow: Flow, change: RowChange) -> list[Stop]:
     """From the step, through what stacks its rows with others, to the divisions."""
-    reach = 0
+    above = 0
     for rows in change.divisions[0].inputs:
-        reach |= rows.ancestry
+        above |= rows.ancestry
     joins = [
         (flow.graph.joins[node], "stacked with other rows here")
-        for node in flow.graph.among(reach & ~change.node.ancestry)
+        for node in flow.graph.among(above & ~change.node.ancestry)
         if node in flow.graph.joins and node.derives_from(change.node)
     ]
     divisions = list({division.site.place: None for division in change.divisions})
@@ -67,8 +67,8 @@ def change_trace(flow: Flow, change: Change) -> list[Stop]:
     ]
 
 
-def leaks(flow: Flow, fault: Fault) -> Iterator[Leak]:
-    return (leak for leak in flow.leaks if leak.fault is fault)
+def leaks(flow: Flow, kind: LeakKind) -> Iterator[Leak]:
+    return (leak for leak in flow.leaks if leak.kind is kind)
 
 
 def leak_trace(leak: Leak) -> list[Stop]:
@@ -97,7 +97,7 @@ def move_into_training(leak: Leak) -> str:
     return f"split first, fit {name} on the training part, and only transform the held-out part"
 
 
-def resample_training_only(change: Change) -> str:
+def resample_training_only(change: RowChange) -> str:
     division, name = change.divisions[0], quoted(change.step.name)
     if division.name == "validation_split":
         return "split off a validation part before resampling, and pass it as `validation_data`"

@@ -31,8 +31,8 @@ train, test = next(GroupShuffleSplit().split(survey, groups=groups))
 
 from collections.abc import Iterator
 
-from leaklint.queries.answers import Flow
-from leaklint.queries.changes import Effect
+from leaklint.queries.flow import Flow
+from leaklint.queries.row_changes import Effect
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 

@@ -30,7 +30,7 @@ from collections.abc import Iterator
 
 from leaklint.catalog.scikit_learn import NEIGHBOUR_ARGUMENTS
 from leaklint.graph.graph import Fit, Step
-from leaklint.queries.answers import Flow
+from leaklint.queries.flow import Flow
 from leaklint.rules.common import Report
 
 

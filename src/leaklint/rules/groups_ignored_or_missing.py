@@ -23,7 +23,7 @@ scores = cross_val_score(SVC(), X, y, groups=patients, cv=GroupKFold(5))
 
 from collections.abc import Iterator
 
-from leaklint.queries.answers import Flow
+from leaklint.queries.flow import Flow
 from leaklint.rules.common import Report
 
 

@@ -26,8 +26,8 @@ train = train[train["rent"] < train["rent"].quantile(0.99)]
 from collections.abc import Iterator
 
 from leaklint.graph.graph import Kind
-from leaklint.queries.answers import Flow
-from leaklint.queries.changes import Effect
+from leaklint.queries.flow import Flow
+from leaklint.queries.row_changes import Effect
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 

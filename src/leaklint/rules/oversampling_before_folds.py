@@ -32,8 +32,8 @@ scores = cross_val_score(make_pipeline(SMOTE(), SVC()), X, y, scoring="f1")
 from collections.abc import Iterator
 
 from leaklint.graph.graph import Kind
-from leaklint.queries.answers import Flow
-from leaklint.queries.changes import Change, Effect
+from leaklint.queries.flow import Flow
+from leaklint.queries.row_changes import Effect, RowChange
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 
@@ -65,7 +65,7 @@ def check(flow: Flow) -> Iterator[Report]:
         )
 
 
-def _groups_follow(flow: Flow, change: Change) -> bool:
+def _groups_follow(flow: Flow, change: RowChange) -> bool:
     folds = change.divisions[0]
     if not (folds.splitter and folds.splitter.has("groups") and folds.groups):
         return False

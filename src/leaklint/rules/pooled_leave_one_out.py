@@ -32,7 +32,7 @@ print(roc_auc_score(y, risk))
 
 from collections.abc import Iterator
 
-from leaklint.queries.answers import Flow
+from leaklint.queries.flow import Flow
 from leaklint.rules.common import Report
 
 

@@ -29,14 +29,14 @@ print(model.score(scaler.transform(X_test), y_test))
 
 from collections.abc import Iterator
 
-from leaklint.queries.answers import Flow
-from leaklint.queries.learned import Fault
+from leaklint.queries.flow import Flow
+from leaklint.queries.learned import LeakKind
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 
 
 def check(flow: Flow) -> Iterator[Report]:
-    for leak in common.leaks(flow, Fault.REFIT):
+    for leak in common.leaks(flow, LeakKind.REFIT):
         learning, name = leak.learning, quoted(leak.learning.name)
         held = f"the held-out {quoted(learning.subject, 'part')}"
         split = [(leak.division.site, "held out here")] if leak.division.inputs else []

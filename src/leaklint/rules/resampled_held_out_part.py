@@ -26,7 +26,7 @@ print(f1_score(y_test, SVC().fit(X_train, y_train).predict(X_test)))
 
 from collections.abc import Iterator
 
-from leaklint.queries.answers import Flow
+from leaklint.queries.flow import Flow
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 

@@ -25,8 +25,8 @@ train = train.dropna()
 
 from collections.abc import Iterator
 
-from leaklint.queries.answers import Flow
-from leaklint.queries.changes import Effect
+from leaklint.queries.flow import Flow
+from leaklint.queries.row_changes import Effect
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 

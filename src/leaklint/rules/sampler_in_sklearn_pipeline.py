@@ -28,7 +28,7 @@ model = Pipeline([("balance", SMOTE()), ("svm", SVC())])
 
 from collections.abc import Iterator
 
-from leaklint.queries.answers import Flow
+from leaklint.queries.flow import Flow
 from leaklint.rules.common import Report
 
 

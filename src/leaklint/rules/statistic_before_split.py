@@ -30,14 +30,14 @@ print(model.score(test[["ph"]].fillna(middle), test["safe"]))
 
 from collections.abc import Iterator
 
-from leaklint.queries.answers import Flow
-from leaklint.queries.learned import Fault
+from leaklint.queries.flow import Flow
+from leaklint.queries.learned import LeakKind
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 
 
 def check(flow: Flow) -> Iterator[Report]:
-    for leak in common.leaks(flow, Fault.STATISTIC):
+    for leak in common.leaks(flow, LeakKind.STATISTIC):
         yield Report(
             leak.learning.site,
             f"the features take a statistic ({quoted(leak.learning.name)}) of "

@@ -26,14 +26,14 @@ scores = cross_val_score(make_pipeline(SelectKBest(k=20), SVC()), X, y)
 
 from collections.abc import Iterator
 
-from leaklint.queries.answers import Flow
-from leaklint.queries.learned import Fault
+from leaklint.queries.flow import Flow
+from leaklint.queries.learned import LeakKind
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 
 
 def check(flow: Flow) -> Iterator[Report]:
-    for leak in common.leaks(flow, Fault.SUPERVISED):
+    for leak in common.leaks(flow, LeakKind.SUPERVISED):
         learning = leak.learning
         if learning.relevance:
             message = (

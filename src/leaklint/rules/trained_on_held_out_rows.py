@@ -30,9 +30,9 @@ from collections.abc import Iterator
 
 from leaklint.graph import overlap
 from leaklint.graph.graph import Division, Fit, Kind, Prediction
-from leaklint.queries.answers import Flow
-from leaklint.queries.changes import Effect
+from leaklint.queries.flow import Flow
 from leaklint.queries.lineage import Trial
+from leaklint.queries.row_changes import Effect
 from leaklint.rules.common import Report, quoted
 
 MAX_EARLIER_FITS = 12
@@ -61,7 +61,7 @@ def check(flow: Flow) -> Iterator[Report]:
         for fit in _history(last):
             if not (fit.labels or fit.model.stateful) or not fit.site.can_meet(prediction.site):
                 continue
-            if any(isinstance(mark, Prediction) for mark, _ in fit.marks):
+            if any(isinstance(influence, Prediction) for influence, _ in fit.influences):
                 continue  # it tunes or blends other models' predictions
             if division.internal and fit is not last:
                 continue

@@ -30,14 +30,14 @@ print(model.score(scaler.transform(X_test), y_test))
 
 from collections.abc import Iterator
 
-from leaklint.queries.answers import Flow
-from leaklint.queries.learned import Fault
+from leaklint.queries.flow import Flow
+from leaklint.queries.learned import LeakKind
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 
 
 def check(flow: Flow) -> Iterator[Report]:
-    for leak in common.leaks(flow, Fault.TRANSFORMER):
+    for leak in common.leaks(flow, LeakKind.TRANSFORMER):
         yield Report(
             leak.learning.site,
             f"{quoted(leak.learning.name)} is fitted on {common.seen_rows(leak)}",

@@ -28,8 +28,8 @@ X_train, y_train = RandomUnderSampler().fit_resample(X_train, y_train)
 
 from collections.abc import Iterator
 
-from leaklint.queries.answers import Flow
-from leaklint.queries.changes import Effect
+from leaklint.queries.flow import Flow
+from leaklint.queries.row_changes import Effect
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
 

@@ -28,7 +28,7 @@ print(f1_score(y_test, model.predict(X_test)))
 from collections.abc import Iterator
 
 from leaklint.graph.graph import Fit
-from leaklint.queries.answers import Flow
+from leaklint.queries.flow import Flow
 from leaklint.rules.common import Report, quoted
 
 

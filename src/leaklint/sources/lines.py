@@ -32,7 +32,7 @@ _BINDINGS = re.compile(
 )
 
 
-class Line(NamedTuple):
+class LogicalLine(NamedTuple):
     """A logical line: `text[start:end]` is its code, without indent or final comment."""
 
     indent: int
@@ -52,7 +52,7 @@ def comments_in(text: str) -> list[str]:
     return [token.rstrip() for token in STRING_OR_COMMENT.findall(text) if token.startswith("#")]
 
 
-def logical_lines(text: str) -> Iterator[Line]:
+def logical_lines(text: str) -> Iterator[LogicalLine]:
     position, size = 0, len(text)
     while position < size:
         line = _FIRST_LINE.match(text, position)
@@ -76,10 +76,10 @@ def logical_lines(text: str) -> Iterator[Line]:
             assert line
         position = line.end() + 1
         end = line.end() if part is None or line["rest"] else line.end("code")
-        yield Line(start - margin, start, end, code, part is None)
+        yield LogicalLine(start - margin, start, end, code, part is None)
 
 
-def excess(text: str, line: Line) -> str | None:
+def excess(text: str, line: LogicalLine) -> str | None:
     """Name the limit that a line exceeds. LibCST's parser would overflow its stack on it."""
     source = text[line.start : line.end]
     code = line.code

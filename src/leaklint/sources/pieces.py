@@ -5,7 +5,14 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from leaklint.sources import exports, magics
-from leaklint.sources.lines import MAX_CHAIN, MAX_NESTING, STRING, Line, excess, logical_lines
+from leaklint.sources.lines import (
+    MAX_CHAIN,
+    MAX_NESTING,
+    STRING,
+    LogicalLine,
+    excess,
+    logical_lines,
+)
 
 MAX_CODE = 1_000_000
 _BLOCK = "if 1:\n"
@@ -73,9 +80,9 @@ def respelled(piece: Piece) -> Piece:
     return piece._replace(text=text, start=0, offsets=mapped)
 
 
-def _statements(text: str) -> Iterator[list[Line]]:
+def _statements(text: str) -> Iterator[list[LogicalLine]]:
     """Group logical lines by top-level statement, holding them to the limits."""
-    group: list[Line] = []
+    group: list[LogicalLine] = []
     size = branches = 0
     indents: list[int] = []
     for line in logical_lines(text):
@@ -107,7 +114,7 @@ def _statements(text: str) -> Iterator[list[Line]]:
 
 
 def _pieces(
-    text: str, lines: list[Line], is_inert: IsInert | None, skipped: list[str]
+    text: str, lines: list[LogicalLine], is_inert: IsInert | None, skipped: list[str]
 ) -> Iterator[Piece]:
     first = lines[0]
     source = text[first.start : first.end]
@@ -125,7 +132,9 @@ def _pieces(
     yield _block(text, lines, is_inert, skipped)
 
 
-def _block(text: str, lines: list[Line], is_inert: IsInert | None, skipped: list[str]) -> Piece:
+def _block(
+    text: str, lines: list[LogicalLine], is_inert: IsInert | None, skipped: list[str]
+) -> Piece:
     """A compound statement. Blank lines, comments and inert lines become trailing spaces, which
     keep every offset and cost the parser nothing."""
     # IPython accepts a cell that is indented as a whole; Python accepts it as a block.
@@ -158,7 +167,7 @@ def _on_one_line(source: str) -> str:
     return source.replace("\n", " ")
 
 
-def _without_inert_methods(lines: list[Line], is_inert: IsInert) -> Iterator[Line]:
+def _without_inert_methods(lines: list[LogicalLine], is_inert: IsInert) -> Iterator[LogicalLine]:
     """The lines, with the body of each inert method as one line that has no code."""
     number = 0
     while number < len(lines):
@@ -173,7 +182,7 @@ def _without_inert_methods(lines: list[Line], is_inert: IsInert) -> Iterator[Lin
                 number += len(body)
 
 
-def _code(line: Line, source: str) -> str:
+def _code(line: LogicalLine, source: str) -> str:
     """The line's code, with what is inside the braces of its strings, which may be code too."""
     code = source if line.is_magic else line.code
     if "{" in source and ('f"' in code or 'F"' in code or 'r"' in code or line.is_magic):

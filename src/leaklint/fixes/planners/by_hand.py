@@ -6,17 +6,17 @@ import libcst as cst
 
 from leaklint.findings import Fix
 from leaklint.fixes.editor import Editor, require
-from leaklint.fixes.planners.reach import RESHAPES, Reach, Resampler
+from leaklint.fixes.planners.downstream import RESHAPES, Downstream, Resampler
 from leaklint.graph.graph import Op, Step
-from leaklint.queries.changes import Change, Effect
+from leaklint.queries.row_changes import Effect, RowChange
 
 
-def plan(editor: Editor, change: Change) -> Fix:
+def plan(editor: Editor, change: RowChange) -> Fix:
     """Keep each class as it is, and balance the training part with a random sampler."""
-    reach = Reach(editor, change.step)
+    downstream = Downstream(editor, change.step)
     draws = [other for other in editor.flow.changes.before if _is_twin(other, change)]
     require(all(other.effect is change.effect for other in draws))
-    for division in reach.first:
+    for division in downstream.first:
         # The sampler needs a table and one column of labels: the column that the classes are of.
         selection = change.node.parents[0].cause
         require(isinstance(selection, Step) and selection.by_value and division.has_plain_labels)
@@ -42,10 +42,10 @@ def plan(editor: Editor, change: Change) -> Fix:
     steps = {other.step for other in draws}
     for fit in editor.flow.below(change.step).fits:  # another sampler may count on these sizes
         require(not fit.samplers and steps.issuperset(editor.flow.resamplings(fit.rows)))
-    late = not reach.is_by_splits
-    require(RESHAPES.isdisjoint(use.name for use in reach.before_resampling(late)))
-    require(not any(use.name == "[]" for use in reach.before_resampling(late=False)))
-    require(not reach.undivided_fits or late)
+    late = not downstream.is_by_splits
+    require(RESHAPES.isdisjoint(use.name for use in downstream.before_resampling(late)))
+    require(not any(use.name == "[]" for use in downstream.before_resampling(late=False)))
+    require(not downstream.undivided_fits or late)
     module, name = (
         ("over", "RandomOverSampler")
         if change.effect is Effect.ADDS
@@ -55,15 +55,15 @@ def plan(editor: Editor, change: Change) -> Fix:
     local = editor.imported(f"imblearn.{module}_sampling", name, here)
     sampler = Resampler(f"{local}({seed})", "fit_resample", here)
     if late:
-        reach.resample_late(sampler)
+        downstream.resample_late(sampler)
     else:
-        reach.resample_at_divisions(sampler)
+        downstream.resample_at_divisions(sampler)
     return editor.fix(
         f"split first, and balance the training part with imbalanced-learn's `{name}`"
     )
 
 
-def _is_twin(other: Change, change: Change) -> bool:
+def _is_twin(other: RowChange, change: RowChange) -> bool:
     """Another class that is resampled for the same division."""
     is_resampling = other.effect in (Effect.ADDS, Effect.REMOVES_BY_CLASS)
     return is_resampling and other.divisions[0] is change.divisions[0]

@@ -5,7 +5,7 @@ import re
 from leaklint.catalog.frames import WITHOUT_EFFECT
 from leaklint.findings import Fix
 from leaklint.fixes.editor import Code, Editor, names_in, require
-from leaklint.fixes.outline import Line
+from leaklint.fixes.name_index import IndexedLine
 from leaklint.fixes.planners.splits import TRAINING_ONLY, Split, fit_after_split, read_split
 from leaklint.graph.graph import is_named
 from leaklint.queries.learned import Leak
@@ -33,7 +33,7 @@ def plan(editor: Editor, leak: Leak, fit: Code, table: str, key: str) -> Fix:
     require(editor.flow.divisions_at(leak.division) == [leak.division])
     split = read_split(editor, leak.division)
     require(split.code.line.parent is fit.line.parent)
-    require(editor.outline.holds(names_in(key), fit.line, split.code.line))
+    require(editor.index.holds(names_in(key), fit.line, split.code.line))
     require(names_in(key).isdisjoint(split[1:]))
     _require_only_the_split_needs_it(editor, leak, fit.line, table, split)
     editor.remove(fit.line)
@@ -48,20 +48,20 @@ def plan(editor: Editor, leak: Leak, fit: Code, table: str, key: str) -> Fix:
 
 
 def _require_only_the_split_needs_it(
-    editor: Editor, leak: Leak, line: Line, table: str, split: Split
+    editor: Editor, leak: Leak, line: IndexedLine, table: str, split: Split
 ) -> None:
     """The table may give the features by dropping other columns, give the labels, and be shown."""
-    outline, there = editor.outline, split.code.line
+    index, there = editor.index, split.code.line
     features, labels = map(split.code.text, split.code.positional)
     is_fed = features == table
-    uses = outline.uses(table, line)
+    uses = index.uses(table, line)
     for use in uses.copy():
         drop = re.fullmatch(rf"{re.escape(features)} *= *{table}({_DROP})", use.text)
         if drop and not is_fed and use.parent is line.parent and use.number < there.number:
             require(leak.learning.columns.isdisjoint(re.findall(r"""["'](.+?)["']""", drop[1])))
             is_fed = True
             uses.remove(use)
-            uses += outline.uses(features, use)
+            uses += index.uses(features, use)
     require(is_fed and there in uses)
     for use in uses:
         if use is not there and not _takes_labels(use, labels, table, leak):
@@ -69,10 +69,10 @@ def _require_only_the_split_needs_it(
             require(WITHOUT_EFFECT.issuperset(called) and "return" not in use.code)
             for name in use.changes:  # such as a correlation matrix, which is then plotted
                 require(name not in (table, features, labels))
-                require(not any(later.changes for later in outline.uses(name, use)))
+                require(not any(later.changes for later in index.uses(name, use)))
 
 
-def _takes_labels(line: Line, labels: str, table: str, leak: Leak) -> bool:
+def _takes_labels(line: IndexedLine, labels: str, table: str, leak: Leak) -> bool:
     found = re.search(rf"""= *{table}(?:\.(\w+)|\[["'](.+?)["']\])""", line.text)
     return bool(
         found

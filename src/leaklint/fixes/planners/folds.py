@@ -5,7 +5,7 @@ import re
 import libcst as cst
 
 from leaklint.fixes.editor import Code, Editor, expect, names_in, require
-from leaklint.fixes.outline import Line
+from leaklint.fixes.name_index import IndexedLine
 from leaklint.graph.graph import Division
 from leaklint.interpreter.state.values import Dict, Estimator, Seq
 from leaklint.sources.lines import STRING_OR_COMMENT
@@ -33,11 +33,11 @@ def data_arguments(
 
 
 def put_in_pipeline(
-    editor: Editor, division: Division, step: str, known_at: Line, is_sampler: bool
+    editor: Editor, division: Division, step: str, known_at: IndexedLine, is_sampler: bool
 ) -> None:
     search = division.search
     code = editor.code(search.site if search else division.site)
-    require(editor.outline.holds(names_in(step), known_at, code.line))
+    require(editor.index.holds(names_in(step), known_at, code.line))
     module, alias = ("imblearn", "ImbPipeline") if is_sampler else ("sklearn", "SkPipeline")
     pipeline = editor.imported(f"{module}.pipeline", "Pipeline", code.line, alias)
     estimator = code.needed(0, "estimator")
@@ -59,12 +59,14 @@ def _prefix_grid(editor: Editor, code: Code, search: Estimator) -> None:
         and site.path == code.site.path
         and isinstance(site.node, cst.Dict)
     ):
-        line = editor.outline.line_of(site)
-        is_plain = isinstance(site.line, cst.Assign) and site.line.value is site.node
+        line = editor.index.line_of(site)
+        is_plain = (
+            isinstance(site.statement_node, cst.Assign) and site.statement_node.value is site.node
+        )
         if (
             is_plain
             and line.binds == {grid.value}
-            and editor.outline.uses(grid.value, line) == [code.line]
+            and editor.index.uses(grid.value, line) == [code.line]
         ):
             _prefix_keys(editor, Code(site, line, code.call), site.node)
             return
@@ -90,7 +92,7 @@ def _prefix_keys(editor: Editor, code: Code, grid: cst.Dict) -> None:
         editor.edit(code.line.unit, start, start, f"{MODEL}__")
 
 
-def _mend_uses(editor: Editor, made: Line, is_sampler: bool) -> None:
+def _mend_uses(editor: Editor, made: IndexedLine, is_sampler: bool) -> None:
     """Keep every later use of the search valid, now that it searches a pipeline."""
     require(
         re.match(r"\w+ *= *[\w.]+\(.*\) *$", made.code)
@@ -100,7 +102,7 @@ def _mend_uses(editor: Editor, made: Line, is_sampler: bool) -> None:
     for holder in holders:
         (name,) = holder.binds if len(holder.binds) == 1 else ("",)
         require(name)
-        for line in editor.outline.uses(name, holder):
+        for line in editor.index.uses(name, holder):
             if re.match(rf"\w+ *= *{name}\.fit\(.*\) *$", line.code) and line not in holders:
                 holders.append(line)
             is_shown = re.match(
@@ -111,7 +113,7 @@ def _mend_uses(editor: Editor, made: Line, is_sampler: bool) -> None:
                     _mend_use(editor, line, use, bool(is_shown), is_sampler)
 
 
-def _in_plain_string(line: Line, offset: int) -> bool:
+def _in_plain_string(line: IndexedLine, offset: int) -> bool:
     for token in STRING_OR_COMMENT.finditer(line.text):
         if token.start() <= offset < token.end():
             before = line.text[token.start() : offset]
@@ -120,7 +122,7 @@ def _in_plain_string(line: Line, offset: int) -> bool:
 
 
 def _mend_use(
-    editor: Editor, line: Line, use: re.Match[str], is_shown: bool, is_sampler: bool
+    editor: Editor, line: IndexedLine, use: re.Match[str], is_shown: bool, is_sampler: bool
 ) -> None:
     attribute, rest = use[1], line.text[use.end() :]
     start, end = line.start + use.start(), line.start + use.end()

@@ -8,7 +8,7 @@ from leaklint.fixes.planners.resampling import (
     reads_of_sampler,
     require_no_array_use,
 )
-from leaklint.queries.changes import HeldOutChange
+from leaklint.queries.row_changes import HeldOutChange
 
 
 def plan(editor: Editor, change: HeldOutChange) -> Fix:

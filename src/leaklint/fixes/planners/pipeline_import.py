@@ -63,14 +63,14 @@ def _swap_import(editor: Editor, callee: cst.BaseExpression, name: str) -> bool:
     """Change the import itself, if every use of the name is a pipeline that can stand it."""
     if not (isinstance(callee, cst.Name) and callee.value == name):
         return False
-    outline = editor.outline
-    source, *uses = outline.mentioning(name)
+    index = editor.index
+    source, *uses = index.mentioning(name)
     built = [
         other
         for other in editor.flow.graph.pipelines
-        if other.name == name and other.site.path == outline.path and not other.has("samplers")
+        if other.name == name and other.site.path == index.path and not other.has("samplers")
     ]
-    calls = {(outline.line_of(other.site), other.site.node) for other in built}
+    calls = {(index.line_of(other.site), other.site.node) for other in built}
     mentions = sum(len(re.findall(rf"\b{name}\b", line.code)) for line in uses)
     imported = re.fullmatch(r"from sklearn\.pipeline import ([\w, ]+)", source.text)
     if not (imported and " as " not in imported[1] and mentions == len(calls)):

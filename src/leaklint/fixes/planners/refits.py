@@ -20,13 +20,13 @@ def plan(editor: Editor, leak: Leak) -> Fix:
         )
     )
     trained = {
-        mark.site.place: mark
+        influence.site.place: influence
         for fit in prediction.fits
-        for mark, _ in fit.marks
-        if isinstance(mark, Learning)
-        and (mark.name, mark.columns) == (refit.name, refit.columns)
-        and mark.site.serial < refit.site.serial
-        and editor.flow.lineage.sides_seen(mark.rows, leak.division) == {0}
+        for influence, _ in fit.influences
+        if isinstance(influence, Learning)
+        and (influence.name, influence.columns) == (refit.name, refit.columns)
+        and influence.site.serial < refit.site.serial
+        and editor.flow.lineage.sides_seen(influence.rows, leak.division) == {0}
     }
     require(len(trained) == 1 and refit.site.place not in trained)
     (fitted,) = trained.values()
@@ -44,20 +44,23 @@ def plan(editor: Editor, leak: Leak) -> Fix:
     require(source.method.attr.value in ("fit", "fit_transform"))
     require(name not in source.line.binds or source.method.attr.value == "fit")
     is_same = fitted.transformer is refit.transformer
-    require(is_same or editor.outline.holds([name], source.line, code.line))
+    require(is_same or editor.index.holds([name], source.line, code.line))
     if code.method.attr.value == "fit_transform":
         receiver = code.text(code.method.value)
         require(
             is_same
             or not receiver.isidentifier()
-            or not any(editor.outline.mentioning(receiver, code.line.number))
+            or not any(editor.index.mentioning(receiver, code.line.number))
         )
         editor.replace(
             code,
             code.call,
             f"{receiver if is_same else name}.transform({code.text(code.needed(0, 'X'))})",
         )
-    elif isinstance(code.site.line, cst.Expr) and code.site.line.value is code.call:
+    elif (
+        isinstance(code.site.statement_node, cst.Expr)
+        and code.site.statement_node.value is code.call
+    ):
         require(is_same)
         code.require_whole_line()
         editor.remove(code.line)

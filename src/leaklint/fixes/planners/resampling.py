@@ -6,13 +6,13 @@ from typing import NamedTuple
 from leaklint.catalog.frames import DISPLAY
 from leaklint.findings import Fix
 from leaklint.fixes.editor import Code, Editor, NoFixError, names_in, one_per_place, require
-from leaklint.fixes.outline import Line
+from leaklint.fixes.name_index import IndexedLine
 from leaklint.fixes.planners import by_hand, folds
-from leaklint.fixes.planners.reach import Reach, Resampler
+from leaklint.fixes.planners.downstream import Downstream, Resampler
 from leaklint.fixes.planners.splits import read_split
 from leaklint.graph.graph import Division, Kind, Step
 from leaklint.interpreter.state.values import Const
-from leaklint.queries.changes import Change
+from leaklint.queries.row_changes import RowChange
 
 
 class Resampling(NamedTuple):
@@ -33,22 +33,22 @@ def read_resampling(editor: Editor, step: Step) -> Resampling:
     return Resampling(code, sampler, inputs, code.targets(2))
 
 
-def plan(editor: Editor, change: Change) -> Fix:
+def plan(editor: Editor, change: RowChange) -> Fix:
     step = change.step
     if step.sampler is None:
         return by_hand.plan(editor, change)
     # Counts that suit the whole table may be impossible for a part of it.
     strategies = (step.sampler.arguments.get(name) for name in ("sampling_strategy", "ratio"))
     require(all(isinstance(strategy, Const | None) for strategy in strategies))
-    resampling, reach = read_resampling(editor, step), Reach(editor, step)
-    for division in reach.first:  # no other step may depend on which rows there are
+    resampling, downstream = read_resampling(editor, step), Downstream(editor, step)
+    for division in downstream.first:  # no other step may depend on which rows there are
         between = editor.flow.graph.among(division.inputs[0].ancestry & ~change.node.ancestry)
         require(all(isinstance(node.cause, Division) for node in between))
     require_no_array_use(editor, resampling, step, ("[]",))
     for strategy in (_hoist_split, _redirect, _drop_and_resample_later):
-        attempt = Editor(editor.outline, editor.flow)
+        attempt = Editor(editor.index, editor.flow)
         try:
-            return attempt.fix(strategy(attempt, resampling, Reach(attempt, step), change))
+            return attempt.fix(strategy(attempt, resampling, Downstream(attempt, step), change))
         except NoFixError:
             continue
     raise NoFixError
@@ -63,29 +63,35 @@ def require_no_array_use(
     require(not any(use.name in operations for use in editor.flow.below(step).handling))
     # Lines that only plot are not interpreted, so subscripts are looked for in the text too.
     for name in resampling.outputs:
-        uses = editor.outline.uses(name, resampling.code.line)
+        uses = editor.index.uses(name, resampling.code.line)
         require(not any(re.search(rf"\b{name}\[[^]]*,", line.code) for line in uses))
 
 
-def _other_uses(editor: Editor, resampling: Resampling, besides: list[Line]) -> list[Line]:
+def _other_uses(
+    editor: Editor, resampling: Resampling, besides: list[IndexedLine]
+) -> list[IndexedLine]:
     line = resampling.code.line
-    uses = [use for name in resampling.outputs for use in editor.outline.uses(name, line)]
+    uses = [use for name in resampling.outputs for use in editor.index.uses(name, line)]
     return [use for use in uses if use not in besides and use is not line] + reads_of_sampler(
         editor, resampling
     )
 
 
-def reads_of_sampler(editor: Editor, resampling: Resampling) -> list[Line]:
+def reads_of_sampler(editor: Editor, resampling: Resampling) -> list[IndexedLine]:
     """The lines that read what the sampler learned, such as `sample_indices_`."""
     name, line = resampling.sampler.expression, resampling.code.line
-    lines = editor.outline.mentioning(name, line.number) if name.isidentifier() else ()
+    lines = editor.index.mentioning(name, line.number) if name.isidentifier() else ()
     return [use for use in lines if re.search(rf"\b{name}\.\w+_\b", use.text)]
 
 
-def _hoist_split(editor: Editor, resampling: Resampling, reach: Reach, change: Change) -> str:
+def _hoist_split(
+    editor: Editor, resampling: Resampling, downstream: Downstream, change: RowChange
+) -> str:
     """Move the split above the sampler, so that lines which show the resampled rows still can."""
-    require(len({division.site.place for division in reach.first}) == 1 and not reach.inner)
-    split, code, outline = read_split(editor, reach.first[0]), resampling.code, editor.outline
+    require(
+        len({division.site.place for division in downstream.first}) == 1 and not downstream.inner
+    )
+    split, code, index = read_split(editor, downstream.first[0]), resampling.code, editor.index
     here, there = code.line, split.code.line
     others = _other_uses(editor, resampling, [there])
     require(others and not reads_of_sampler(editor, resampling))
@@ -93,21 +99,19 @@ def _hoist_split(editor: Editor, resampling: Resampling, reach: Reach, change: C
         here.parent is there.parent and here.indent == there.indent and here.number < there.number
     )
     require([split.code.text(node) for node in split.code.positional] == resampling.outputs)
-    require(outline.holds(resampling.outputs, here, there))
-    require(all(use.is_known or use.name in _SHOWS for use in reach.before_resampling(late=False)))
+    require(index.holds(resampling.outputs, here, there))
+    require(
+        all(use.is_known or use.name in _SHOWS for use in downstream.before_resampling(late=False))
+    )
     for name in split[1:]:
-        require(not any(outline.mentioning(name, here.number, there.number)))
+        require(not any(index.mentioning(name, here.number, there.number)))
         require(
             name not in names_in(resampling.sampler.expression) and name not in resampling.outputs
         )
     for name in names_in(split.code.text(split.code.call)) - {*resampling.outputs}:
-        if not outline.holds([name], there, here):
+        if not index.holds([name], there, here):
             binding = next(
-                (
-                    n
-                    for n in outline.mentioning(name, here.number, there.number)
-                    if name in n.changes
-                ),
+                (n for n in index.mentioning(name, here.number, there.number) if name in n.changes),
                 there,
             )
             editor.repeat_import(binding, name, here)
@@ -122,25 +126,27 @@ def _hoist_split(editor: Editor, resampling: Resampling, reach: Reach, change: C
     return _SPLIT_FIRST
 
 
-def _redirect(editor: Editor, resampling: Resampling, reach: Reach, change: Change) -> str:
+def _redirect(
+    editor: Editor, resampling: Resampling, downstream: Downstream, change: RowChange
+) -> str:
     """Hand each division the original rows. The old statement stays if anything else needs it."""
     here, outputs = resampling.code.line, resampling.outputs
     original = dict(zip(outputs, resampling.inputs, strict=True))
     needed = names_in(" ".join(resampling.inputs))
-    require(reach.is_by_splits)
+    require(downstream.is_by_splits)
     lines = []
-    for division in one_per_place(reach.first):
+    for division in one_per_place(downstream.first):
         if division.internal:
             code, *nodes = folds.data_arguments(editor, division)
             changes = [
-                (node, editor.outline.unaliased(code.text(node), code.line, here)) for node in nodes
+                (node, editor.index.unaliased(code.text(node), code.line, here)) for node in nodes
             ]
         else:
             split = read_split(editor, division)
             code, nodes, changes = split.code, split.code.positional, split.arguments(*outputs)
         require(all((node, name) in changes for node, name in zip(nodes, outputs, strict=True)))
         require(code.line.scope is here.scope)
-        require(editor.outline.holds(needed | {*outputs}, here, code.line))
+        require(editor.index.holds(needed | {*outputs}, here, code.line))
         given = {code.text(node) for node in nodes}
         require(
             names_in(code.rewritten(code.call, [(node, "_") for node, _ in changes])).isdisjoint(
@@ -157,27 +163,27 @@ def _redirect(editor: Editor, resampling: Resampling, reach: Reach, change: Chan
         require(needed.isdisjoint(outputs))
     else:
         editor.remove(here)
-    reach.resample_at_divisions(resampling.sampler)
-    return _IN_FOLDS if reach.first[0].internal else _SPLIT_FIRST
+    downstream.resample_at_divisions(resampling.sampler)
+    return _IN_FOLDS if downstream.first[0].internal else _SPLIT_FIRST
 
 
 def _drop_and_resample_later(
-    editor: Editor, resampling: Resampling, reach: Reach, change: Change
+    editor: Editor, resampling: Resampling, downstream: Downstream, change: RowChange
 ) -> str:
     """Let the original rows take the resampled ones' way, and resample just before each model."""
-    late = not reach.is_by_splits
-    reach.require_harmless(late)
+    late = not downstream.is_by_splits
+    downstream.require_harmless(late)
     if change.node.parents[0].parents:  # samplers number their rows afresh, and these have gaps
-        require(not any(use.name == "[]" for use in reach.before_resampling(late)))
+        require(not any(use.name == "[]" for use in downstream.before_resampling(late)))
     for line in reads_of_sampler(editor, resampling):
         _unfollow(editor, line, resampling.sampler.expression)
     drop(editor, resampling)
     if late:
-        reach.resample_late(resampling.sampler)
+        downstream.resample_late(resampling.sampler)
         return _IN_FOLDS if change.divisions[0].kind is Kind.FOLDS else _SPLIT_FIRST
-    reach.resample_at_divisions(resampling.sampler)
-    reach.resample_at_fits(resampling.sampler, reach.undivided_fits)
-    return _IN_FOLDS if reach.first[0].internal else _SPLIT_FIRST
+    downstream.resample_at_divisions(resampling.sampler)
+    downstream.resample_at_fits(resampling.sampler, downstream.undivided_fits)
+    return _IN_FOLDS if downstream.first[0].internal else _SPLIT_FIRST
 
 
 def drop(editor: Editor, resampling: Resampling) -> None:
@@ -188,7 +194,7 @@ def drop(editor: Editor, resampling: Resampling) -> None:
         editor.replace(resampling.code, resampling.code.call, ", ".join(resampling.inputs))
 
 
-def _unfollow(editor: Editor, line: Line, sampler: str) -> None:
+def _unfollow(editor: Editor, line: IndexedLine, sampler: str) -> None:
     """`groups = groups[sampler.sample_indices_]` no longer has copies to follow."""
     follows = re.fullmatch(rf"(\w+) *= *(.+?)(?:\.iloc)?\[{sampler}\.sample_indices_\]", line.text)
     if follows is None:

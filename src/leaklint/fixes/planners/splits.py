@@ -7,7 +7,7 @@ from typing import NamedTuple
 import libcst as cst
 
 from leaklint.fixes.editor import Code, Editor, names_in, require
-from leaklint.fixes.outline import Line
+from leaklint.fixes.name_index import IndexedLine
 from leaklint.graph.graph import Division
 
 TRAINING_ONLY = "fit it on the training part only"
@@ -42,7 +42,7 @@ def fit_after_split(
     editor: Editor,
     split: Split,
     transformer: str,
-    old: list[Line],
+    old: list[IndexedLine],
     statement: Callable[[str, str], str],
 ) -> None:
     """Do after the split what the `old` lines did before it.
@@ -50,20 +50,20 @@ def fit_after_split(
     `statement` gives the code that applies a method to a part. Other tables that were transformed
     in between, such as a submission file, are transformed after the new fit.
     """
-    outline, there, name = editor.outline, split.code.line, transformer
-    require(outline.holds(names_in(name), old[-1], there))
+    index, there, name = editor.index, split.code.line, transformer
+    require(index.holds(names_in(name), old[-1], there))
     if not name.isidentifier():
-        numbered = (f"transformer{n or ''}" for n in range(len(outline.lines) + 1))
-        name = next(filter(outline.is_free, numbered))
+        numbered = (f"transformer{n or ''}" for n in range(len(index.lines) + 1))
+        name = next(filter(index.is_free, numbered))
         editor.insert_after(there, f"{name} = {transformer}")
     editor.insert_after(there, statement(split.X_train, f"{name}.fit_transform"))
     editor.insert_after(there, statement(split.X_test, f"{name}.transform"))
-    for line in outline.mentioning(name, old[0].number, there.number):
+    for line in index.mentioning(name, old[0].number, there.number):
         if line not in old:
             require(re.search(rf"= *.*\b{name}\.transform\(", line.code) and not line.keyword)
             require(line.parent is there.parent and line.mentions.isdisjoint(there.binds))
-            require(outline.holds(line.mentions - line.changes, line, there))
+            require(index.holds(line.mentions - line.changes, line, there))
             for changed in line.changes:
-                require(not any(outline.mentioning(changed, line.number, there.number + 1)))
+                require(not any(index.mentioning(changed, line.number, there.number + 1)))
             editor.remove(line)
             editor.insert_after(there, line.text)

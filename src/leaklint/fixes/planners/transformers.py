@@ -6,7 +6,7 @@ from typing import NamedTuple
 from leaklint.catalog.scikit_learn import WITHOUT_TRANSFORM
 from leaklint.findings import Fix
 from leaklint.fixes.editor import Code, Editor, NoFixError, names_in, one_per_place, require
-from leaklint.fixes.outline import Line
+from leaklint.fixes.name_index import IndexedLine
 from leaklint.fixes.planners import columns, folds
 from leaklint.fixes.planners.splits import TRAINING_ONLY, Split, fit_after_split, read_split
 from leaklint.graph.graph import Division, Learning
@@ -23,7 +23,7 @@ class Transformation(NamedTuple):
     transformer: str
     source: str
     output: str
-    lines: list[Line]
+    lines: list[IndexedLine]
     prefix: str
     suffix: str
 
@@ -41,7 +41,7 @@ def plan(editor: Editor, leak: Leak) -> Fix:
     if (
         fit.method.attr.value == "fit"
         and not leak.division.internal
-        and not any(mark is learning for mark, _ in leak.division.learned)
+        and not any(influence is learning for influence, _ in leak.division.learned)
     ):
         return _fit_on_training_part(editor, fit, read_split(editor, leak.division))
     if target := columns.overwrites(fit):
@@ -52,14 +52,12 @@ def plan(editor: Editor, leak: Leak) -> Fix:
     require(first)
     used = [_move(editor, change, division) for division in first]
     last = change.lines[-1]
-    others = [
-        line for line in editor.outline.uses(change.output, last) if line not in (*used, last)
-    ]
+    others = [line for line in editor.index.uses(change.output, last) if line not in (*used, last)]
     # Whatever else reads the output must be content with the untransformed table, or only show it.
     require(all(_only_shows(line, change.output) for line in others))
     if change.transformer.isidentifier():
         reads = [
-            n for n in editor.outline.uses(change.transformer, fit.line) if n not in change.lines
+            n for n in editor.index.uses(change.transformer, fit.line) if n not in change.lines
         ]
         require(not reads or (len(first) == 1 and not first[0].internal))
         require(all(line.scope is fit.line.scope for line in reads))
@@ -81,17 +79,17 @@ def _message(division: Division) -> str:
 def _through_alias(editor: Editor, change: Transformation) -> tuple[Transformation, bool]:
     """Take in a following `X = output`, and say whether the first name is shown."""
     last = change.lines[-1]
-    uses = editor.outline.uses(change.output, last)
+    uses = editor.index.uses(change.output, last)
     others = [line for line in uses if not _only_shows(line, change.output)]
     alias = len(others) == 1 and re.fullmatch(rf"(\w+) *= *{change.output}", others[0].text)
     if not alias:
         return change, False
     require(others[0].parent is last.parent)
-    require(editor.outline.holds(names_in(change.source) | {change.output}, last, others[0]))
+    require(editor.index.holds(names_in(change.source) | {change.output}, last, others[0]))
     return change._replace(output=alias[1], lines=[*change.lines, others[0]]), len(uses) > 1
 
 
-def _only_shows(line: Line, name: str) -> bool:
+def _only_shows(line: IndexedLine, name: str) -> bool:
     code = line.code.strip()
     return (
         bool(re.fullmatch(_SHOWN.format(name), code))
@@ -116,11 +114,11 @@ def _read(editor: Editor, fit: Code) -> Transformation:
         transformer = alone[1] or transformer
         require(transformer.isidentifier())
         call = f"{transformer}.transform({source})"
-        lines += [line for line in editor.outline.uses(transformer, fit.line) if call in line.text][
+        lines += [line for line in editor.index.uses(transformer, fit.line) if call in line.text][
             :1
         ]
         require(len(lines) == 2 and lines[1].parent is fit.line.parent)
-        require(editor.outline.holds(names_in(source), *lines))
+        require(editor.index.holds(names_in(source), *lines))
     else:
         require(fit.method.attr.value == "fit_transform")
     found = re.fullmatch(
@@ -144,8 +142,8 @@ def _read(editor: Editor, fit: Code) -> Transformation:
     return Transformation(fit, transformer, source, found[1], lines, prefix, dense + rest)
 
 
-def _move(editor: Editor, change: Transformation, division: Division) -> Line:
-    outline, fit = editor.outline, change.fit
+def _move(editor: Editor, change: Transformation, division: Division) -> IndexedLine:
+    index, fit = editor.index, change.fit
     require(
         all(twin.inputs[0] is division.inputs[0] for twin in editor.flow.divisions_at(division))
     )
@@ -158,7 +156,7 @@ def _move(editor: Editor, change: Transformation, division: Division) -> Line:
         require(len(split.arguments(change.output)) == 1)
     require(code.text(X) == change.output and code.line.scope is fit.line.scope)
     require(code.line.within(fit.line.parent))
-    require(outline.holds(names_in(change.source) | {change.output}, change.lines[-1], code.line))
+    require(index.holds(names_in(change.source) | {change.output}, change.lines[-1], code.line))
     labels = fit.argument(1, "y")
     require(labels is None or fit.text(labels) == code.text(y))
     editor.replace(code, X, change.source)
@@ -178,7 +176,7 @@ def _move(editor: Editor, change: Transformation, division: Division) -> Line:
 
 def _fit_on_training_part(editor: Editor, fit: Code, split: Split) -> Fix:
     """The transformer is applied to the parts, and only its `fit` takes all the rows."""
-    outline, there = editor.outline, split.code.line
+    index, there = editor.index, split.code.line
     arguments = fit.positional
     require(not fit.keywords and fit.line.parent is there.parent and 0 < len(arguments) <= 2)
     require(
@@ -187,11 +185,11 @@ def _fit_on_training_part(editor: Editor, fit: Code, split: Split) -> Fix:
     )
     changes = list(zip(arguments, (split.X_train, split.y_train), strict=False))
     if there.number < fit.line.number:
-        require(outline.holds([name for _, name in changes], there, fit.line))
+        require(index.holds([name for _, name in changes], there, fit.line))
         require(
             not any(
                 n.changes & names_in(fit.text(arguments[0]))
-                for n in outline.lines[there.number : fit.line.number]
+                for n in index.lines[there.number : fit.line.number]
             )
         )
         for node, name in changes:
@@ -203,10 +201,10 @@ def _fit_on_training_part(editor: Editor, fit: Code, split: Split) -> Fix:
             not any(
                 True
                 for name in names
-                for _ in outline.mentioning(name, fit.line.number, there.number)
+                for _ in index.mentioning(name, fit.line.number, there.number)
             )
         )
-        require(outline.holds(names_in(fit.text(arguments[0])), fit.line, there))
+        require(index.holds(names_in(fit.text(arguments[0])), fit.line, there))
         editor.remove(fit.line)
-        editor.insert_after(there, fit.rewritten(fit.site.line, changes))
+        editor.insert_after(there, fit.rewritten(fit.site.statement_node, changes))
     return editor.fix(TRAINING_ONLY)

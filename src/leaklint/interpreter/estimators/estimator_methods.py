@@ -6,7 +6,7 @@ from leaklint.interpreter.estimators import pipelines, scoring
 from leaklint.interpreter.estimators.estimators import attribute
 from leaklint.interpreter.estimators.fitting import features, fit_model, own_metric, through_steps
 from leaklint.interpreter.rows import sampling, splitting
-from leaklint.interpreter.state.data import all_data, as_table, marks_of
+from leaklint.interpreter.state.data import all_data, as_table, influences_of
 from leaklint.interpreter.state.machine import Call, Machine
 from leaklint.interpreter.state.values import (
     NONE,
@@ -58,14 +58,16 @@ def _use(m: Machine, estimator: Estimator, name: str, call: Call) -> Value | Non
         return _predict(m, estimator, features(m, call))
     if name in scikit_learn.SCORE_METHODS:
         data = features(m, call)
-        predicted = data if any(marks_of(data, Prediction)) else _predict(m, estimator, data)
+        predicted = data if any(influences_of(data, Prediction)) else _predict(m, estimator, data)
         return scoring.score(m, name, own_metric(estimator, name), [predicted])
     if name in scikit_learn.RELEVANCE_ATTRIBUTES:
         return attribute(m, estimator, name)
     if name == "inverse_transform":
-        restored = features(m, call).like()
-        undone = {mark for mark, _ in estimator.learned}
-        restored.marks = frozenset(pair for pair in restored.marks if pair[0] not in undone)
+        restored = features(m, call).derived()
+        undone = {influence for influence, _ in estimator.learned}
+        restored.influences = frozenset(
+            pair for pair in restored.influences if pair[0] not in undone
+        )
         return restored
     return _configure(m, estimator, name, call)
 
@@ -107,21 +109,23 @@ def _resample(m: Machine, sampler: Estimator, call: Call) -> Value:
 def _transform(m: Machine, estimator: Estimator, data: Data) -> Data:
     function = estimator.arguments.get("func")
     if estimator.name == "FunctionTransformer" and isinstance(function, Function | Library):
-        return as_table(m, m.call(function, Call([data]))).like()
+        return as_table(m, m.call(function, Call([data]))).derived()
     if any(part.has("predicts") for part in pipelines.parts_of(estimator)):
         return scoring.predict(m, estimator, data)  # Spark's models predict by `transform`
     if estimator.has("removes"):
         step = m.step(Op.TRIM, estimator.name, data)
-        step.learned = tuple(mark for mark, _ in estimator.learned if isinstance(mark, Learning))
+        step.learned = tuple(
+            influence for influence, _ in estimator.learned if isinstance(influence, Learning)
+        )
         return m.after(step, data)
-    result = data.like(shape=Shape.TABLE if data.shape is Shape.COLUMN else None)
-    result.marks |= estimator.learned
+    result = data.derived(shape=Shape.TABLE if data.shape is Shape.COLUMN else None)
+    result.influences |= estimator.learned
     result.is_encoded |= estimator.name != "LabelEncoder"
     if estimator.name == "SelectFromModel" and not estimator.fits:
         ranking = attribute(
             m, next(pipelines.parts_of(estimator.arguments.get("estimator")), estimator), "coef_"
         )
-        result.marks |= {(learning, None) for learning in getattr(ranking, "summary", ())}
+        result.influences |= {(learning, None) for learning in getattr(ranking, "summary", ())}
     return result
 
 
@@ -130,5 +134,5 @@ def _predict(m: Machine, estimator: Estimator, data: Data) -> Data:
     if estimator.entry.role == "transformer":
         m.graph.fits += [fit for fit in estimator.fits if fit.labels]
         if not estimator.has("supervised"):
-            result.marks |= estimator.learned  # clusters and outlier flags serve as features
+            result.influences |= estimator.learned  # clusters and outlier flags serve as features
     return result

@@ -60,14 +60,14 @@ def attribute(m: Machine, estimator: Estimator, name: str) -> Value:
             if fit.labels or (name == "get_support" and estimator.has("learns"))
         ]
         return summary_of(m, *rankings) if rankings else Scalar()
-    learned = [mark for mark, _ in estimator.learned if isinstance(mark, Learning)]
+    learned = [influence for influence, _ in estimator.learned if isinstance(influence, Learning)]
     if name in scikit_learn.STATISTIC_ATTRIBUTES:
         return summary_of(m, *learned)
     if name == "sample_indices_" and estimator.picked:
-        return estimator.picked.like()
+        return estimator.picked.derived()
     if name in ("labels_", "negative_outlier_factor_", "embedding_") and estimator.picked:
-        output = estimator.picked.like()
-        output.marks = estimator.learned
+        output = estimator.picked.derived()
+        output.influences = estimator.learned
         return output
     if name == "steps" and estimator.steps:
         return estimator.steps

@@ -2,12 +2,18 @@
 
 from leaklint.catalog import boosting, scikit_learn
 from leaklint.catalog.entry import Entry
-from leaklint.graph.graph import Fit, Kind, Learning, Prediction, Score, Tagged
+from leaklint.graph.graph import ColumnInfluence, Fit, Kind, Learning, Prediction, Score
 from leaklint.interpreter.estimators import pipelines, scoring
 from leaklint.interpreter.estimators.cross_validation import run_search
 from leaklint.interpreter.estimators.estimators import unknown_model
 from leaklint.interpreter.rows import splitting
-from leaklint.interpreter.state.data import all_data, as_data, as_table, marks_of, untagged
+from leaklint.interpreter.state.data import (
+    all_data,
+    as_data,
+    as_table,
+    influences_of,
+    on_all_columns,
+)
 from leaklint.interpreter.state.machine import Call, Machine
 from leaklint.interpreter.state.values import (
     NONE,
@@ -56,15 +62,15 @@ def through_steps(
         arguments = Call([given if parallel else X, y or NONE])
         if any(isinstance(o, Estimator) and o.entry.role == "sampler" for o in options(step.value)):
             if resample:
-                outer, m.placed = m.placed, step.site if m.placed else None
+                outer, m.sampler_site = m.sampler_site, step.site if m.sampler_site else None
                 result = m.call_method(step.value, "fit_resample", arguments)
-                m.placed = outer
+                m.sampler_site = outer
                 if isinstance(result, Seq) and len(result.items) > 1:
                     X, y = as_table(m, result.values[0]), result.values[1]
         elif output := as_data(m, m.call_method(step.value, "fit_transform", arguments)):
-            marks = X.marks | output.marks if parallel else output.marks
-            X = output.like()
-            X.marks = marks
+            influences = X.influences | output.influences if parallel else output.influences
+            X = output.derived()
+            X.influences = influences
     return X, y
 
 
@@ -74,7 +80,7 @@ def fit_model(m: Machine, estimator: Estimator, call: Call, keeps_weights: bool 
     if role == "sampler":
         return
     labels = as_data(m, y)
-    fit = Fit(m.site(), estimator, X.rows, X.name, X.columns, X.marks, X.labels)
+    fit = Fit(m.site(), estimator, X.rows, X.name, X.columns, X.influences, X.labels)
     fit.labels = labels.columns if labels else X.labels
     fit.models = tuple(pipelines.parts_of(estimator))
     if any(part.has("predicts") for part in fit.models):
@@ -112,7 +118,7 @@ def _only_transforms(pipeline: Estimator) -> bool:
     )
 
 
-def _learn(m: Machine, estimator: Estimator, X: Data, y: Data | None) -> frozenset[Tagged]:
+def _learn(m: Machine, estimator: Estimator, X: Data, y: Data | None) -> frozenset[ColumnInfluence]:
     if X.shape is Shape.ROW or not (_learns(estimator) or estimator.has("detector")):
         return frozenset()
     site = m.fitting[0] if m.fitting else m.site()
@@ -147,11 +153,13 @@ def _is_unknown(value: Value | None) -> bool:
     return isinstance(value, Data) and not value.rows.loaded and not value.summary
 
 
-def _fit_pipeline(m: Machine, pipeline: Estimator, X: Data, call: Call) -> frozenset[Tagged]:
+def _fit_pipeline(
+    m: Machine, pipeline: Estimator, X: Data, call: Call
+) -> frozenset[ColumnInfluence]:
     steps = pipelines.steps(pipeline)
     last = steps[-1].value if steps and not _only_transforms(pipeline) else None
     has_folds = any(part.entry.role == "search" for part in pipelines.parts_of(last))
-    outer, m.placed = m.placed, pipeline.site
+    outer, m.sampler_site = m.sampler_site, pipeline.site
     output, y = through_steps(
         m,
         steps[:-1] if last else steps,
@@ -159,12 +167,12 @@ def _fit_pipeline(m: Machine, pipeline: Estimator, X: Data, call: Call) -> froze
         resample=has_folds and pipeline.has("samplers"),
         parallel=pipeline.has("parallel"),
     )
-    m.placed = outer
-    learned = output.marks - X.marks
+    m.sampler_site = outer
+    learned = output.influences - X.influences
     if last:
         if has_folds:
-            output = output.like()
-            output.marks = X.marks  # these steps are refitted wherever the pipeline is
+            output = output.derived()
+            output.influences = X.influences  # these steps are refitted wherever the pipeline is
         name = (
             "fit_transform"
             if isinstance(last, Instance) and not last.cls.find("predict")
@@ -172,8 +180,8 @@ def _fit_pipeline(m: Machine, pipeline: Estimator, X: Data, call: Call) -> froze
         )
         result = m.call_method(last, name, Call([output, y or NONE], {}, _may_have_groups(call)))
         if name == "fit_transform" and (data := as_data(m, result)):
-            learned |= data.marks - X.marks
-    return untagged(learned)
+            learned |= data.influences - X.influences
+    return on_all_columns(learned)
 
 
 def _may_have_groups(call: Call) -> bool:
@@ -231,10 +239,12 @@ def train(m: Machine, entry: Entry, call: Call) -> Value:
 
 def backward(m: Machine, loss: Data) -> None:
     """torch's `loss.backward()` trains each model on the rows that the loss was computed from."""
-    predictions = [score.prediction for score in marks_of(loss, Score)]
-    for made in predictions or marks_of(loss, Prediction):
+    predictions = [score.prediction for score in influences_of(loss, Score)]
+    for made in predictions or influences_of(loss, Prediction):
         model = made.model
-        fit = Fit(m.site(), model, made.rows, made.subject, made.columns, made.marks, loss.labels)
+        fit = Fit(
+            m.site(), model, made.rows, made.subject, made.columns, made.influences, loss.labels
+        )
         fit.previous = model.fits
         m.heap.touch(model)
         model.fits = (fit,)

@@ -67,7 +67,11 @@ def _place(
     m: Machine, site: Site, value: Value, pipeline: Estimator, candidate: bool = False
 ) -> None:
     for option in options(value):
-        if isinstance(option, Estimator) and option.entry.role == "sampler" and not m.in_doubt:
+        if (
+            isinstance(option, Estimator)
+            and option.entry.role == "sampler"
+            and not m.callee_is_uncertain
+        ):
             m.graph.placements.append(Placement(site, option, pipeline, candidate))
 
 

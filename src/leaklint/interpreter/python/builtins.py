@@ -7,7 +7,7 @@ from leaklint.graph.site import Site
 from leaklint.interpreter.estimators import scoring
 from leaklint.interpreter.python import containers, iteration
 from leaklint.interpreter.rows import sampling, splitting
-from leaklint.interpreter.state.data import all_data, as_data, beside
+from leaklint.interpreter.state.data import all_data, as_data, combined
 from leaklint.interpreter.state.machine import Call, Machine
 from leaklint.interpreter.state.methods import registrar
 from leaklint.interpreter.state.values import (
@@ -78,7 +78,7 @@ def _range(m: Machine, name: str, call: Call) -> Value:
 def _convert(m: Machine, name: str, call: Call) -> Value:
     value = call.get(0) or Scalar()
     if isinstance(value, Data):
-        return value.like()
+        return value.derived()
     if isinstance(value, Const) and name not in ("str", "bool"):
         return value if name == "float" or type(value.value) is int else Scalar((name, value.key))
     if name == "str":
@@ -92,7 +92,7 @@ def _convert(m: Machine, name: str, call: Call) -> Value:
 def _reduce(m: Machine, name: str, call: Call) -> Value:
     if len(call.args) != 1:
         lengths = [value for value in call.args if isinstance(value, Scalar) and value.length_of]
-        data = beside(m, all_data(m, [v for v in call.args if not isinstance(v, Scalar)]))
+        data = combined(m, all_data(m, [v for v in call.args if not isinstance(v, Scalar)]))
         counts = any(isinstance(value, Scalar) and value.counts for value in call.args)
         return data or (
             iteration.counter()

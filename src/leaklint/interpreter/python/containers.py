@@ -4,7 +4,7 @@ from leaklint.graph.graph import Choice, Op
 from leaklint.graph.site import Fact, Site
 from leaklint.interpreter.estimators import pipelines, scoring
 from leaklint.interpreter.rows.selection import subscript, under_tests
-from leaklint.interpreter.state.data import as_data, marks_of
+from leaklint.interpreter.state.data import as_data, influences_of
 from leaklint.interpreter.state.heap import MAX_ITEMS, MAX_OPTIONS
 from leaklint.interpreter.state.machine import Call, Machine
 from leaklint.interpreter.state.values import (
@@ -25,9 +25,9 @@ from leaklint.interpreter.state.values import (
 
 def any_of(m: Machine, values: list[Value], key: Value | None = None) -> Value:
     """An element that is picked by an unknown key."""
-    if isinstance(key, Data) and any(marks_of(key, Choice)):
+    if isinstance(key, Data) and any(influences_of(key, Choice)):
         if not any(isinstance(value, Estimator) for value in values):
-            return key.like()
+            return key.derived()
     if not values:
         return element()
     if not all(isinstance(value, Const) for value in values):
@@ -151,7 +151,7 @@ def extend(m: Machine, seq: Seq, more: Value) -> None:
     if isinstance(more, Seq):
         add(m, seq, more.values, is_open=more.open)
     elif (data := as_data(m, more)) and data.shape in (Shape.TABLE, Shape.COLUMN):
-        add(m, seq, [data.like(shape=Shape.ROW)], is_open=True)
+        add(m, seq, [data.derived(shape=Shape.ROW)], is_open=True)
     else:
         add(m, seq, [data or element()], is_open=True)
 

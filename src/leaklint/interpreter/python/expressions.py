@@ -89,7 +89,7 @@ def _formatted(m: Machine, node: cst.FormattedString) -> Value:
         return Const("".join(str(getattr(value, "value", "")) for value in values)[:1000])
     parts = [v for v in values if isinstance(v, Data) and v.shape in (Shape.ROW, Shape.SUMMARY)]
     if parts:
-        return parts[0].like()
+        return parts[0].derived()
     text = Scalar(hash(tuple(value.key for value in values)))
     text.is_element = True
     return text
@@ -157,7 +157,7 @@ def _arguments(m: Machine, arguments: Sequence[cst.Arg]) -> Call:
             call.open |= value.open
         else:
             call.open = True
-            if isinstance(value, Data) and value.marks:
+            if isinstance(value, Data) and value.influences:
                 call.kwargs["**"] = value
     return call
 
@@ -318,7 +318,7 @@ def _comprehension(
     loop(node.for_in, source)
     m.scope = outer
     if isinstance(source, Data) and source.shape is Shape.ROW:  # such as the words of one text
-        return (as_data(m, results) or source).like(source.rows, Shape.ROW)
+        return (as_data(m, results) or source).derived(source.rows, Shape.ROW)
     if not isinstance(node, cst.DictComp):
         return results
     table = containers.dict_of(Call([results]))

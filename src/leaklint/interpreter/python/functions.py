@@ -51,23 +51,31 @@ def call_function(m: Machine, function: Function, call: Call) -> Value:
     outer = (
         m.scope,
         m.statement,
-        m.line,
+        m.statement_node,
         m.node,
         m.caller,
         m.guard,
         m.returning,
-        m.placed,
-        m.in_doubt,
+        m.sampler_site,
+        m.callee_is_uncertain,
     )
     frame = Frame(function, m.guard)
     m.caller, m.scope, m.statement = m.site(), scope, function.statement
-    m.returning, m.placed, m.in_doubt = False, None, False
+    m.returning, m.sampler_site, m.callee_is_uncertain = False, None, False
     frames.append(frame)
     m.run_body(function.node)
     frames.pop()
-    m.scope, m.statement, m.line, m.node, m.caller, m.guard, m.returning, m.placed, m.in_doubt = (
-        outer
-    )
+    (
+        m.scope,
+        m.statement,
+        m.statement_node,
+        m.node,
+        m.caller,
+        m.guard,
+        m.returning,
+        m.sampler_site,
+        m.callee_is_uncertain,
+    ) = outer
     if frame.yields.items:
         return frame.yields
     if not frame.returns:
@@ -112,9 +120,9 @@ def explore(m: Machine, function: Function) -> None:
         for data in _tables_in(call_function(m, function, Call(args, objects, open=True))):
             m.mark_read(data.rows)
 
-    outer, m.guessing = m.guessing, True
+    outer, m.is_exploring = m.is_exploring, True
     m.heap.attempt(run)
-    m.guessing, m.exited = outer, False
+    m.is_exploring, m.exited = outer, False
     m.called.add(function.node)
 
 
@@ -182,7 +190,9 @@ def call_network(m: Machine, model: Estimator, call: Call) -> Value:
     if not parts:
         return m.unknown()
     data = primary(parts)
-    return scoring.predict(m, model, data) if model.stateful and data.rows.loaded else data.like()
+    return (
+        scoring.predict(m, model, data) if model.stateful and data.rows.loaded else data.derived()
+    )
 
 
 def instance_method(m: Machine, instance: Instance, name: str, call: Call) -> Value | None:

@@ -151,14 +151,14 @@ def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value
 def _piece(m: Machine, data: Data, number: int) -> Data:
     """One of the things that an unknown tuple holds."""
     if data.shape in (Shape.SUMMARY, Shape.INDEX):
-        return data.like()
+        return data.derived()
     if data.shape is Shape.ROW:
-        piece = data.like()
+        piece = data.derived()
         if number and data.labels:
-            piece.columns, piece.marks = data.labels, frozenset()
+            piece.columns, piece.influences = data.labels, frozenset()
         return piece
-    if not (data.rows.parents or data.marks):
+    if not (data.rows.parents or data.influences):
         return m.unknown(loaded=data.rows.loaded)
-    piece = m.blur(data)
+    piece = m.through_unknown(data)
     piece.columns = frozenset({f"@{piece.rows.id}"})
     return piece

@@ -13,7 +13,7 @@ from leaklint.graph.site import Fact, Guard
 from leaklint.interpreter.estimators import scoring
 from leaklint.interpreter.python import containers, imports, iteration
 from leaklint.interpreter.python.expressions import decide, define, evaluate, sign_of, subscript_key
-from leaklint.interpreter.state.heap import Changes
+from leaklint.interpreter.state.heap import BranchState
 from leaklint.interpreter.state.machine import Call, Machine
 from leaklint.interpreter.state.values import (
     NONE,
@@ -50,7 +50,7 @@ def execute(m: Machine, node: cst.CSTNode) -> Exit | None:
             if left := execute(m, child):
                 return left
         return None
-    m.line = m.node = node
+    m.statement_node = m.node = node
     m.fuel -= 1
     handler = _HANDLERS.get(type(node))
     left = handler(m, node) if handler else None
@@ -92,11 +92,15 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
             assign(m, element.value, part)
     elif type(target) is cst.Attribute:
         owner = evaluate(m, target.value)
-        m.node = m.line if isinstance(m.line, cst.BaseSmallStatement) else target
+        m.node = (
+            m.statement_node if isinstance(m.statement_node, cst.BaseSmallStatement) else target
+        )
         m.set_attribute(owner, target.attr.value, value)
     elif type(target) is cst.Subscript:
         owner, key = evaluate(m, target.value), subscript_key(m, target)
-        m.node = m.line if isinstance(m.line, cst.BaseSmallStatement) else target
+        m.node = (
+            m.statement_node if isinstance(m.statement_node, cst.BaseSmallStatement) else target
+        )
         m.set_item(owner, key, value)
 
 
@@ -199,7 +203,7 @@ def branch(
 ) -> Exit | None:
     """Run blocks of which only one runs, and go on with the state that any may have left."""
     guard, outer_tests = m.guard, m.tests
-    outcomes: list[tuple[Exit | None, Changes, Guard]] = []
+    outcomes: list[tuple[Exit | None, BranchState, Guard]] = []
     for number, (block, fact) in enumerate(zip(blocks, facts, strict=True)):
         m.guard = guard + fact if len(guard) < MAX_GUARD else guard
         m.tests = outer_tests + tests[number] if tests else outer_tests
@@ -216,7 +220,7 @@ def branch(
                 continue
             others = outcomes[going_on[0]][1].names
             names |= {k: v for k, v in others.items() if v[0] is m.scope.names}
-            changes = Changes(names, changes.values)
+            changes = BranchState(names, changes.values)
         if left is not Exit.PROGRAM:
             kept.append((changes, fact))
     m.heap.merge([changes for changes, _ in kept], [fact for _, fact in kept])
@@ -232,10 +236,10 @@ def _for(m: Machine, node: cst.For) -> Exit | None:
     guard, left = m.guard, None
     turns = iteration.turns(m, evaluate(m, node.iter))
     for element in turns:
-        m.line = m.node = node.iter
+        m.statement_node = m.node = node.iter
         assign(m, node.target, element)
         left = execute(m, node.body)
-        m.guard, m.line, m.node = guard, node.iter, node.iter
+        m.guard, m.statement_node, m.node = guard, node.iter, node.iter
         if left and left is not Exit.TURN:
             break
     turns.close()
@@ -250,7 +254,7 @@ def _while(m: Machine, node: cst.While) -> Exit | None:
     for _ in turns:
         evaluate(m, node.test)
         left = execute(m, node.body)
-        m.guard, m.line = guard, node
+        m.guard, m.statement_node = guard, node
         if left and left is not Exit.TURN:
             break
     turns.close()

@@ -8,7 +8,7 @@ from leaklint.graph import overlap
 from leaklint.graph.graph import Augmentation, Op, Step
 from leaklint.graph.site import Fact
 from leaklint.interpreter.rows import selection
-from leaklint.interpreter.state.data import all_data, as_data, as_table, beside, stacked
+from leaklint.interpreter.state.data import all_data, as_data, as_table, combined, stacked
 from leaklint.interpreter.state.machine import Call, Machine
 from leaklint.interpreter.state.values import (
     NONE,
@@ -35,8 +35,8 @@ def run_sampler(m: Machine, op: Op, name: str, call: Call, sampler: Estimator | 
     X, y = as_table(m, call.get(0, "X")), as_table(m, call.get(1, "y"))
     step = m.step(op, name, X)
     step.sampler, step.columns = sampler, y.columns
-    if sampler and m.placed:
-        step.site = m.placed
+    if sampler and m.sampler_site:
+        step.site = m.sampler_site
     X_new, y_new = m.after(step, X), m.after(step, y)
     picked = selection.positions(X_new, X.rows)
     if sampler:
@@ -69,14 +69,14 @@ def draw(
         if size.length_of is first.rows:
             step.fraction = size.share or "a share"
     if first.shape in (Shape.ROW, Shape.SUMMARY) or (step.fraction == 1 and not replaces):
-        return [part.like() for part in parts]
+        return [part.derived() for part in parts]
     return [m.after(step, part, Fact(step)) for part in parts]
 
 
 def sample_method(m: Machine, data: Data, call: Call) -> Data:
     """`sample` of pandas, polars and Spark."""
     if constant(call.kwargs.get("axis")) in (1, "columns"):
-        return data.like()
+        return data.derived()
     size, fraction = call.get(0, "n"), call.get(1, "frac", "fraction")
     replace = call.get(2, "replace", "with_replacement", "withReplacement") or False
     if isinstance(constant(size), bool):
@@ -84,7 +84,7 @@ def sample_method(m: Machine, data: Data, call: Call) -> Data:
     elif isinstance(constant(size), float):
         size, fraction = None, size
     if not is_given(size) and not is_given(fraction):
-        return data.like(shape=Shape.ROW)
+        return data.derived(shape=Shape.ROW)
     return draw(m, "sample", [data], size, replace, fraction)[0]
 
 
@@ -104,7 +104,7 @@ def index_range(m: Machine, entry: Entry | None, call: Call) -> Value:
         return m.unknown()
     data = as_data(m, call.args[0]) if isinstance(call.args[0], Data | Seq) else None
     if entry and entry.name == "permutation" and data and (data.rows.loaded or data.rows.parents):
-        return data.like()
+        return data.derived()
     lower, upper = (None, call.args[0]) if len(call.args) == 1 else call.args[:2]
     counted = upper.length_of if isinstance(upper, Scalar) else None
     index = selection.positions(m.unknown(key=("range", upper.key)))
@@ -127,7 +127,7 @@ def choice(m: Machine, entry: Entry, call: Call) -> Value:
         source = index_range(m, None, Call([source]))
     data = as_data(m, source)
     if data is None or (entry.name in ("randint", "integers") and data.shape is not Shape.INDEX):
-        return beside(m, [part for part in all_data(m, call.args) if part.summary]) or Scalar()
+        return combined(m, [part for part in all_data(m, call.args) if part.summary]) or Scalar()
     if not is_given(size):
         return element_of(data)
     return draw(m, entry.name, [data], size, named.get("replace", "replace" in entry.traits))[0]
@@ -138,7 +138,7 @@ def element_of(data: Data) -> Value:
         position = Scalar()
         position.counts, position.picks = True, data
         return position
-    element = data.like(shape=None if data.shape is Shape.SUMMARY else Shape.ROW)
+    element = data.derived(shape=None if data.shape is Shape.SUMMARY else Shape.ROW)
     element.identity, element.base, element.mask = ("element", unique_key()), None, data.mask
     return element
 
@@ -146,7 +146,7 @@ def element_of(data: Data) -> Value:
 def random_mask(m: Machine, entry: Entry, call: Call) -> Value:
     """Uniform noise, which picks rows at random once it is compared with a share."""
     if summaries := [part for part in all_data(m, call.args) if part.summary]:
-        return beside(m, summaries) or Scalar()
+        return combined(m, summaries) or Scalar()
     noise = m.unknown()
     noise.mask = Mask(Fact(noise), Op.DRAW)
     return noise
@@ -163,26 +163,26 @@ def repeat(m: Machine, entry: Entry, call: Call) -> Value:
     else:
         is_flat = data.shape in (Shape.INDEX, Shape.COLUMN) and "axis" not in named
         repeats_rows = is_flat or constant(named.get("axis")) == 0
-    return copied(m, entry.name, data) if repeats_rows else data.like()
+    return copied(m, entry.name, data) if repeats_rows else data.derived()
 
 
 def copied(m: Machine, name: str, data: Data) -> Data:
     if data.shape in (Shape.ROW, Shape.SUMMARY):
-        return data.like()
+        return data.derived()
     step = m.step(Op.COPY, name, data)
     step.columns = data.columns
     return m.after(step, data)
 
 
 def augment(m: Machine, entry: Entry, call: Call) -> Value:
-    result = as_table(m, call.get(0)).like()
-    result.marks |= {(Augmentation(m.site(), entry.name), None)}
+    result = as_table(m, call.get(0)).derived()
+    result.influences |= {(Augmentation(m.site(), entry.name), None)}
     return result
 
 
 def dedupe(m: Machine, name: str, data: Data) -> Data:
     if data.is_transposed:
-        return data.like()  # it drops columns
+        return data.derived()  # it drops columns
     if data.shape is Shape.TABLE:
         return m.after(m.step(Op.DEDUPE, name, data), data)
     return distinct(m, data)
@@ -191,7 +191,7 @@ def dedupe(m: Machine, name: str, data: Data) -> Data:
 def distinct(m: Machine, data: Data) -> Data:
     """The distinct values of a column, such as IDs. They are rows of their own."""
     if data.shape in (Shape.ROW, Shape.SUMMARY, Shape.INDEX):
-        return data.like()
+        return data.derived()
     values = m.unknown(key=("distinct", data.rows, data.columns), name=data.name)
     values.shape, values.columns = Shape.COLUMN, data.columns
     m.graph.ranges.add(values.rows)
@@ -235,14 +235,14 @@ def stack_values(
     elif isinstance(arrays, Dict):
         arrays = Seq.of(*(value for _, value in arrays.entries.values()))
     if not isinstance(arrays, Seq):
-        return (as_data(m, arrays) or m.unknown()).like()
+        return (as_data(m, arrays) or m.unknown()).derived()
     items = [(item, data) for item in arrays.items if (data := as_data(m, item.value))]
     parts = [data for _, data in items]
     tables = [part for part in parts if part.shape not in (Shape.SUMMARY, Shape.ROW)]
     if not tables:
         return as_data(m, arrays) or m.unknown()
     if not by_rows and not (is_flat and all(part.shape is Shape.INDEX for part in parts)):
-        return (beside(m, parts) or tables[0]).like(shape=Shape.TABLE)
+        return (combined(m, parts) or tables[0]).derived(shape=Shape.TABLE)
     known = [part for part in tables if part.rows.loaded or part.rows.parents]
     result = stacked(m, known or tables)  # an unknown part is most often an empty table to add to
     m.graph.activity += 1

@@ -2,7 +2,13 @@
 
 from leaklint.graph.graph import NO_COLUMNS, Choice, Division, Learning, Op, Rows, Step
 from leaklint.graph.site import Fact
-from leaklint.interpreter.state.data import as_data, marks_of, merged, tagged, without_learning
+from leaklint.interpreter.state.data import (
+    as_data,
+    influences_of,
+    merged,
+    on_columns,
+    without_learning,
+)
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     Axes,
@@ -31,8 +37,8 @@ def subscript(m: Machine, data: Data, key: Value, accessor: bool = False) -> Dat
         key = as_data(m, key) or key.options[0]
     if data.shape is Shape.SUMMARY:
         return _from_summary(m, data, key)
-    if isinstance(key, Data) and key.shape is Shape.SUMMARY and any(marks_of(key, Choice)):
-        return key.like()
+    if isinstance(key, Data) and key.shape is Shape.SUMMARY and any(influences_of(key, Choice)):
+        return key.derived()
     if isinstance(key, Axes):
         first, *rest = key.values
         if data.is_transposed and rest and _is_all(first) and isinstance(rest[0], Slice):
@@ -43,14 +49,14 @@ def subscript(m: Machine, data: Data, key: Value, accessor: bool = False) -> Dat
                 view = picked is data
                 picked = columns.select(m, picked, other)
                 picked.view = picked.view if view else None
-        return picked.like() if picked is data else picked
+        return picked.derived() if picked is data else picked
     if data.shape is Shape.ROW:
-        return columns.select(m, data, key) if isinstance(constant(key), str) else data.like()
+        return columns.select(m, data, key) if isinstance(constant(key), str) else data.derived()
     if data.shape is Shape.INDEX and (isinstance(key, Const) or _is_counter(key)):
-        return data.like()
+        return data.derived()
     if accessor or data.mask or data.shape is not Shape.TABLE or _picks_rows(m, key):
         picked = rows_by(m, data, key)
-        return picked.like() if picked is data else picked
+        return picked.derived() if picked is data else picked
     return columns.select(m, data, key)
 
 
@@ -60,9 +66,9 @@ def _from_summary(m: Machine, data: Data, key: Value) -> Data:
         if isinstance(constant(part), str) or (isinstance(part, Scalar) and not part.counts):
             result = columns.select(m, result, part)
         elif other := as_data(m, part):
-            result = result.like()
+            result = result.derived()
             result.summary = merged(result.summary, other.summary)
-            result.marks |= without_learning(other.marks)
+            result.influences |= without_learning(other.influences)
     return result
 
 
@@ -95,7 +101,7 @@ def rows_by(m: Machine, data: Data, key: Value) -> Data:
         key = key.on(data)
     index = as_data(m, key)
     if isinstance(key, Const | Scalar):
-        one = by_index(m, data, index) if index and index.shape is Shape.INDEX else data.like()
+        one = by_index(m, data, index) if index and index.shape is Shape.INDEX else data.derived()
         if isinstance(key, Const) or _is_counter(key) or getattr(key, "is_element", False):
             one.shape, one.base, one.mask = Shape.ROW, None, data.mask
             return one
@@ -104,7 +110,7 @@ def rows_by(m: Machine, data: Data, key: Value) -> Data:
     if index.shape is Shape.INDEX:
         return by_index(m, data, index)
     if index.shape is Shape.ROW and index.mask is None:
-        return data.like(shape=Shape.ROW)
+        return data.derived(shape=Shape.ROW)
     mask = mask_of(index)
     return by_mask(m, data, index, mask) if mask else _by_unknown(m, data, index)
 
@@ -113,7 +119,7 @@ def mask_of(index: Data) -> Mask | None:
     """How an array picks rows, if it is a mask or a column of flags."""
     if index.mask or index.shape is Shape.SUMMARY:
         return index.mask
-    flags = tuple(mark for mark in marks_of(index, Learning) if mark.detector)
+    flags = tuple(influence for influence in influences_of(index, Learning) if influence.detector)
     if flags or (index.shape is Shape.COLUMN and index.rows.loaded):
         return Mask(Fact(index.columns), learned=flags)
     return None
@@ -153,7 +159,7 @@ def sliced(m: Machine, data: Data, bounds: Slice) -> Data:
 def by_mask(m: Machine, data: Data, index: Data, mask: Mask) -> Data:
     if mask.through:
         rows = project(m, mask.through, data.rows, None, once=True)
-        return data.like(rows) if mask.fact.holds else without(m, data, rows)
+        return data.derived(rows) if mask.fact.holds else without(m, data, rows)
     is_kept = mask.op is not Op.DEDUPE or not mask.fact.holds
     step = m.step(mask.op if is_kept else Op.SELECT, "a filter", data)
     step.identity, step.columns = mask.fact.subject, index.columns
@@ -164,7 +170,7 @@ def by_mask(m: Machine, data: Data, index: Data, mask: Mask) -> Data:
 
 
 def by_index(m: Machine, data: Data, index: Data) -> Data:
-    return data.like(project(m, index.rows, data.rows, index.base))
+    return data.derived(project(m, index.rows, data.rows, index.base))
 
 
 def project(m: Machine, picked: Rows, target: Rows, base: Rows | None, once: bool = False) -> Rows:
@@ -215,7 +221,7 @@ def without(m: Machine, data: Data, dropped: Rows) -> Data:
         step = m.step(Op.FILTER, "drop", data)
         return m.after(step, data)
     if isinstance(dropped.cause, Division) and dropped.fact and dropped.parents[0] is data.rows:
-        return data.like(m.graph.part(data.rows, dropped.cause, int(not dropped.fact.value)))
+        return data.derived(m.graph.part(data.rows, dropped.cause, int(not dropped.fact.value)))
     step = m.step(Op.DROP, "drop", data)
     step.dropped = dropped
     return m.after(step, data, dropped.fact.negated() if dropped.fact else Fact(step))
@@ -239,7 +245,7 @@ def where(m: Machine, flags: Data) -> Data:
     """The positions at which a mask holds."""
     mask = mask_of(flags)
     if mask is None:
-        return flags.like() if flags.shape is Shape.SUMMARY else m.unknown()
+        return flags.derived() if flags.shape is Shape.SUMMARY else m.unknown()
     return positions(by_mask(m, flags, flags, mask), flags.rows)
 
 
@@ -248,7 +254,7 @@ def under_tests(m: Machine, value: Value) -> Value:
     for test in m.tests:
         if test.shape is Shape.SUMMARY:
             if isinstance(value, Scalar) and any(s.relevance for s in test.summary):
-                value = test.like()
+                value = test.derived()
         elif test.mask is None:
             continue
         elif isinstance(value, Scalar) and value.picks:
@@ -285,7 +291,7 @@ def store(m: Machine, data: Data, key: Value, value: Value, accessor: bool = Fal
     index = as_data(m, rows) if isinstance(rows, Data) else None
     if index and index.mask and index.mask.learned:
         limits = frozenset((statistic, None) for statistic in index.mask.learned)
-        result.marks |= tagged(limits, columns.column_names(column)) if column else limits
+        result.influences |= on_columns(limits, columns.column_names(column)) if column else limits
     m.replace(data, result)
     if index and index.shape is Shape.INDEX and isinstance(constant(value), bool):
         data.mask = Mask(Fact(index.rows, None, constant(value) is True), through=index.rows)

@@ -27,11 +27,11 @@ DEFAULT_HELD_SHARE = 0.25
 
 
 def new_division(m: Machine, kind: Kind, name: str, data: Data) -> Division:
-    return Division(kind, m.site(), name, data.name, learned=data.marks)
+    return Division(kind, m.site(), name, data.name, learned=data.influences)
 
 
 def part(m: Machine, data: Data, division: Division, side: int) -> Data:
-    return data.like(m.graph.part(data.rows, division, side))
+    return data.derived(m.graph.part(data.rows, division, side))
 
 
 def is_plain(labels: Data) -> bool:
@@ -102,7 +102,7 @@ def split_function(m: Machine, entry: Entry, call: Call) -> Value:
     if "ordered" not in entry.traits:
         return split_parts(m, entry.name, data, len(cuts) if cuts else 2)
     if not cuts or constant(named.get("axis"), 0) != 0:
-        return m.blur(data)
+        return m.through_unknown(data)
     bounds = zip([None, *cuts], [*cuts, None], strict=True)
     return Seq.of(*(selection.sliced(m, data, Slice(*pair, None)) for pair in bounds))
 
@@ -137,7 +137,7 @@ def note_groups(m: Machine, division: Division, groups: Value | None, may_have: 
     if data and division.splitter and division.splitter.has("groups"):
         division.group_columns = data.columns
     is_sure = isinstance(groups, Data | Seq) and (
-        data is None or data.rows.loaded or not m.guessing
+        data is None or data.rows.loaded or not m.is_exploring
     )
     given = True if is_sure else None if is_given(groups) or may_have else False
     m.graph.group_uses.append(GroupUse(m.site(), division.splitter, given))

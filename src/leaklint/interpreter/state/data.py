@@ -4,10 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from leaklint.graph.graph import Augmentation, Columns, Learning, Mark, Op, Tagged, order
+from leaklint.graph.graph import (
+    Augmentation,
+    ColumnInfluence,
+    Columns,
+    Influence,
+    Learning,
+    Op,
+    order,
+)
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
-    NO_MARKS,
+    NO_INFLUENCES,
     Const,
     Data,
     Dict,
@@ -26,7 +34,7 @@ from leaklint.interpreter.state.values import (
 MAX_STATISTICS = 12
 MAX_DEPTH = 6
 
-M = TypeVar("M", bound=Mark)
+M = TypeVar("M", bound=Influence)
 
 
 def as_data(m: Machine, value: Value | None, depth: int = 0) -> Data | None:
@@ -45,9 +53,11 @@ def as_data(m: Machine, value: Value | None, depth: int = 0) -> Data | None:
         return _from_items(m, (Item(value.turn()),), depth + 1)
     if isinstance(value, Dict):
         parts = [(key, as_data(m, item, depth + 1)) for key, item in value.entries.values()]
-        return beside(m, [_as_column(key, data) for key, data in parts if data])
+        return combined(m, [_as_column(key, data) for key, data in parts if data])
     if isinstance(value, Instance):
-        return beside(m, [v for v in value.names.values() if isinstance(v, Data) and v.rows.loaded])
+        return combined(
+            m, [v for v in value.names.values() if isinstance(v, Data) and v.rows.loaded]
+        )
     if isinstance(value, Either):
         joined = m.heap.join(all_data(m, value.options, depth + 1))
         return joined if isinstance(joined, Data) else None
@@ -62,23 +72,23 @@ def as_table(m: Machine, value: Value | None) -> Data:
     """The value as rows for a model or a split. A table of aggregates has rows of its own."""
     data = as_data(m, value) or m.unknown()
     if data.summary:
-        data = data.like(shape=Shape.TABLE if data.shape is Shape.SUMMARY else None)
+        data = data.derived(shape=Shape.TABLE if data.shape is Shape.SUMMARY else None)
         data.summary = ()
     return data
 
 
 def _as_column(key: Value, data: Data) -> Data:
-    if not (data.marks and isinstance(key, Const) and isinstance(key.value, str)):
+    if not (data.influences and isinstance(key, Const) and isinstance(key.value, str)):
         return data
-    column = data.like()
-    column.marks = tagged(data.marks, frozenset({key.value}))
+    column = data.derived()
+    column.influences = on_columns(data.influences, frozenset({key.value}))
     return column
 
 
 def _from_list(m: Machine, seq: Seq, depth: int) -> Data | None:
     data = _from_items(m, seq.items if seq.open else [Item(value) for value in seq.values], depth)
     if data and data.shape is Shape.TABLE and seq.open and data.rows in m.loops[: seq.depth]:
-        return data.like(shape=Shape.ROW)  # made within one row's turn, such as an image's masks
+        return data.derived(shape=Shape.ROW)  # made within one row's turn, such as an image's masks
     return data
 
 
@@ -91,10 +101,10 @@ def _from_items(m: Machine, items: Sequence[Item], depth: int) -> Data | None:
         return stacked(m, parts)
     if rows := [(item, data) for item, data in found if data.shape is Shape.ROW]:
         return _from_rows(m, rows, parts)
-    table = beside(m, parts)
+    table = combined(m, parts)
     if table and table.shape is not Shape.SUMMARY and any(item.is_sample for item, _ in found):
         samples = m.unknown(key=found[0][0])
-        samples.marks = without_learning(table.marks)
+        samples.influences = without_learning(table.influences)
         return samples
     return table
 
@@ -102,12 +112,12 @@ def _from_items(m: Machine, items: Sequence[Item], depth: int) -> Data | None:
 def _from_rows(m: Machine, rows: list[tuple[Item, Data]], parts: list[Data]) -> Data:
     """A list of single rows. A list of one row's values is still that row."""
     if not any(item.site for item, _ in rows):
-        return beside(m, parts) or parts[0]
-    table = stacked(m, [data.like(data.base, Shape.TABLE) for _, data in rows])
+        return combined(m, parts) or parts[0]
+    table = stacked(m, [data.derived(data.base, Shape.TABLE) for _, data in rows])
     table.base = None
-    table.marks = table.marks.union(*(data.marks for data in parts))
+    table.influences = table.influences.union(*(data.influences for data in parts))
     for item, data in rows:
-        augmentation = next(marks_of(data, Augmentation), None)
+        augmentation = next(influences_of(data, Augmentation), None)
         if (
             augmentation
             and item.site
@@ -129,9 +139,9 @@ def stacked(m: Machine, parts: Sequence[Data]) -> Data:
     """The rows of all the parts."""
     # Each turn of a loop selects afresh, but one test of one table gives one set of rows.
     distinct = {(p.rows.parents, p.rows.fact) if p.rows.fact else p.rows: p.rows for p in parts}
-    data = parts[0].like(m.graph.union(tuple(distinct.values())))
+    data = parts[0].derived(m.graph.union(tuple(distinct.values())))
     for part in parts[1:]:
-        data.marks |= part.marks
+        data.influences |= part.influences
         data.columns |= part.columns
         data.summary = merged(data.summary, part.summary)
         if part.base is not data.base:
@@ -141,10 +151,10 @@ def stacked(m: Machine, parts: Sequence[Data]) -> Data:
 
 def _rank(data: Data) -> int:
     if data.shape is Shape.SUMMARY:
-        return 0 if data.summary or data.marks else -1
+        return 0 if data.summary or data.influences else -1
     if data.summary and data.shape is not Shape.ROW:
         return 2
-    if not (data.rows.loaded or data.marks):
+    if not (data.rows.loaded or data.influences):
         return 1 if data.shape is Shape.TABLE else 2
     return 3 if data.shape is Shape.INDEX else 4 if data.shape is Shape.ROW else 5
 
@@ -154,25 +164,25 @@ def primary(parts: Sequence[Data]) -> Data:
     return parts[0] if len(parts) == 1 else max(parts, key=_rank)
 
 
-def beside(m: Machine, parts: Sequence[Data], fills: bool = False) -> Data | None:
+def combined(m: Machine, parts: Sequence[Data], fills: bool = False) -> Data | None:
     """Parts that are combined element by element. Statistics among them are applied here."""
     if not parts:
         return None
     main = primary(parts)
-    data = main.like()
+    data = main.derived()
     summary: tuple[Learning, ...] = ()
     for part in parts:
         if main.shape is Shape.SUMMARY or is_statistic_for(part, main):
             summary = merged(summary, part.summary)
         if part is not main:
-            data.marks |= part.marks
+            data.influences |= part.influences
             if part.shape is not Shape.SUMMARY and part.rows.loaded:
                 data.columns |= part.columns
     if data.shape is Shape.SUMMARY:
         data.summary = summary
     elif summary:
         data.summary = () if is_statistic_for(main, main) else data.summary
-        data.marks |= applied(m, summary, data, data.columns, fills)
+        data.influences |= applied(m, summary, data, data.columns, fills)
     return data
 
 
@@ -192,8 +202,8 @@ def is_aggregate(data: Data) -> bool:
 
 def applied(
     m: Machine, summary: Sequence[Learning], target: Data, onto: Columns, fills: bool = False
-) -> frozenset[Tagged]:
-    """The marks of statistics that are written into data at the current node."""
+) -> frozenset[ColumnInfluence]:
+    """The influences of statistics that are written into data at the current node."""
     site = m.site()
     return frozenset(
         (
@@ -213,9 +223,11 @@ def applied(
     )
 
 
-def summary_of(m: Machine, *statistics: Learning, marks: frozenset[Tagged] = NO_MARKS) -> Data:
+def summary_of(
+    m: Machine, *statistics: Learning, influences: frozenset[ColumnInfluence] = NO_INFLUENCES
+) -> Data:
     summary = m.unknown()
-    summary.shape, summary.summary, summary.marks = Shape.SUMMARY, statistics, marks
+    summary.shape, summary.summary, summary.influences = Shape.SUMMARY, statistics, influences
     return summary
 
 
@@ -223,23 +235,27 @@ def merged(one: tuple[Learning, ...], other: tuple[Learning, ...]) -> tuple[Lear
     return tuple(dict.fromkeys(one + other))[:MAX_STATISTICS] if one and other else one or other
 
 
-def tagged(marks: frozenset[Tagged], columns: Columns) -> frozenset[Tagged]:
+def on_columns(
+    influences: frozenset[ColumnInfluence], columns: Columns
+) -> frozenset[ColumnInfluence]:
     if len(columns) > MAX_STATISTICS * 4:
-        return untagged(marks)
-    return frozenset((mark, column) for mark, _ in marks for column in columns)
+        return on_all_columns(influences)
+    return frozenset((influence, column) for influence, _ in influences for column in columns)
 
 
-def untagged(marks: frozenset[Tagged]) -> frozenset[Tagged]:
-    return frozenset((mark, None) for mark, _ in marks)
+def on_all_columns(influences: frozenset[ColumnInfluence]) -> frozenset[ColumnInfluence]:
+    return frozenset((influence, None) for influence, _ in influences)
 
 
-def without_learning(marks: frozenset[Tagged]) -> frozenset[Tagged]:
+def without_learning(influences: frozenset[ColumnInfluence]) -> frozenset[ColumnInfluence]:
     return (
-        frozenset(pair for pair in marks if not isinstance(pair[0], Learning)) if marks else marks
+        frozenset(pair for pair in influences if not isinstance(pair[0], Learning))
+        if influences
+        else influences
     )
 
 
-def marks_of(data: Data, kind: type[M]) -> Iterator[M]:
-    """The data's marks of one kind, in the order in which they were made."""
-    found = {mark for mark, _ in data.marks if isinstance(mark, kind)}
+def influences_of(data: Data, kind: type[M]) -> Iterator[M]:
+    """The data's influences of one kind, in the order in which they were made."""
+    found = {influence for influence, _ in data.influences if isinstance(influence, kind)}
     return iter(sorted(found, key=order))

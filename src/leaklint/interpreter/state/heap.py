@@ -27,7 +27,7 @@ T = TypeVar("T")
 Names = dict[str, Value]
 
 
-class Changes(NamedTuple):
+class BranchState(NamedTuple):
     """The bindings and the mutable values that a branch changed, with their other state."""
 
     names: dict[tuple[int, str], tuple[Names, Value | None]]
@@ -37,7 +37,7 @@ class Changes(NamedTuple):
 class Heap:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._before: Changes | None = None
+        self._before: BranchState | None = None
 
     def bind(self, names: Names, name: str, value: Value | None) -> None:
         if self._before is not None:
@@ -52,15 +52,15 @@ class Heap:
         if self._before is not None and value not in self._before.values:
             self._before.values[value] = value.copy()
 
-    def attempt(self, run: Callable[[], T]) -> tuple[T, Changes]:
+    def attempt(self, run: Callable[[], T]) -> tuple[T, BranchState]:
         """Run a branch and undo it. Return its result and the state that it left."""
-        outer, before = self._before, Changes({}, {})
+        outer, before = self._before, BranchState({}, {})
         self._before = before
         try:
             result = run()
         finally:
             self._before = None
-            after = Changes({}, {})
+            after = BranchState({}, {})
             for key, (names, old) in before.names.items():
                 after.names[key] = (names, names.get(key[1]))
                 self.bind(names, key[1], old)
@@ -76,7 +76,7 @@ class Heap:
         run()
         self._before = outer
 
-    def merge(self, branches: Sequence[Changes], guards: Sequence[Guard]) -> None:
+    def merge(self, branches: Sequence[BranchState], guards: Sequence[Guard]) -> None:
         """Leave the state that any one of the branches could have left."""
         changed = {value: None for branch in branches for value in branch.values}
         bound = {key: names for branch in branches for key, (names, _) in branch.names.items()}
@@ -191,7 +191,7 @@ class Heap:
             tuple(table.rows for table, _ in kept), tuple(guard for _, guard in kept)
         )
         for table in tables:
-            joined.marks |= table.marks
+            joined.influences |= table.influences
             joined.summary = tuple(dict.fromkeys(joined.summary + table.summary))[:MAX_OPTIONS]
             if table.mask != joined.mask:
                 joined.mask = None

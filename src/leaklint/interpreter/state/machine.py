@@ -65,7 +65,7 @@ class Frame:
 
 class Machine(ABC):
     statement: Statement
-    line: cst.CSTNode
+    statement_node: cst.CSTNode
     node: cst.CSTNode
 
     def __init__(self, path: str, loader: Loader, declared: dict[str, Entry]) -> None:
@@ -96,13 +96,13 @@ class Machine(ABC):
         self.called: set[cst.CSTNode] = set()
         self.fitting: tuple[Site, str] | None = None
         """The call and the class, while the `fit` of a user's class runs."""
-        self.placed: Site | None = None
+        self.sampler_site: Site | None = None
         """Where the running sampler was put into its pipeline, while that pipeline is fitted."""
         self.nesting = 0
         """How many estimators' methods are running inside one another."""
-        self.in_doubt = False
+        self.callee_is_uncertain = False
         """The running call is one of several that a name may stand for."""
-        self.guessing = False
+        self.is_exploring = False
         """The running function is never called, so its parameters may be anything, or None."""
         self.returning = False
         self.routes_metadata = False
@@ -159,7 +159,9 @@ class Machine(ABC):
         self.heap.bind(self.scope.outer.get(name, self.scope).names, name, value)
 
     def site(self) -> Site:
-        return Site(self.statement, self.line, self.node, self.caller, self.guard, self.loops)
+        return Site(
+            self.statement, self.statement_node, self.node, self.caller, self.guard, self.loops
+        )
 
     def unknown(self, loaded: bool = False, key: Hashable = None, name: str = "") -> Data:
         """A value of which nothing is known, so that it may be a table."""
@@ -173,25 +175,29 @@ class Machine(ABC):
         return step
 
     def after(self, step: Step, data: Data, fact: Fact | None = None) -> Data:
-        return data.like(self.graph.derive(data.rows, step, fact))
+        return data.derived(self.graph.derive(data.rows, step, fact))
 
-    def blur(self, data: Data) -> Data:
+    def through_unknown(self, data: Data) -> Data:
         """What an unknown call made of the data: probably the same rows."""
         if data.shape in (Shape.ROW, Shape.SUMMARY):
-            return data.like()
+            return data.derived()
         step = self.step(Op.UNKNOWN, "", data)
         return self.after(step, data, Fact(step))
 
     def replace(self, data: Data, new: Data) -> None:
         """Change a table in place, and with it the table of which it is a column."""
         self.heap.touch(data)
-        data.rows, data.marks, data.summary = new.rows, new.marks, new.summary
+        data.rows, data.influences, data.summary = new.rows, new.influences, new.summary
         if new.shape is Shape.SUMMARY:
             data.shape = new.shape
         if data.view:
             table, columns = data.view
             self.heap.touch(table)
-            table.marks |= {(mark, own or column) for mark, own in new.marks for column in columns}
+            table.influences |= {
+                (influence, own or column)
+                for influence, own in new.influences
+                for column in columns
+            }
 
     def each(self, value: Value, operation: Callable[[Value], Value]) -> Value:
         """Apply an operation to a value, or to each of its options as on a branch of its own."""

@@ -13,7 +13,16 @@ from itertools import count
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from leaklint.catalog.entry import Entry
-from leaklint.graph.graph import NO_COLUMNS, Columns, Division, Fit, Learning, Op, Rows, Tagged
+from leaklint.graph.graph import (
+    NO_COLUMNS,
+    ColumnInfluence,
+    Columns,
+    Division,
+    Fit,
+    Learning,
+    Op,
+    Rows,
+)
 from leaklint.graph.site import Fact, Site
 
 if TYPE_CHECKING:
@@ -21,7 +30,7 @@ if TYPE_CHECKING:
 
     from leaklint.sources.program import Statement
 
-NO_MARKS: frozenset[Tagged] = frozenset()
+NO_INFLUENCES: frozenset[ColumnInfluence] = frozenset()
 unique_key = count(1).__next__
 
 
@@ -118,12 +127,12 @@ class Data(Mutable):
         "base",
         "columns",
         "identity",
+        "influences",
         "is_blank",
         "is_encoded",
         "is_list",
         "is_transposed",
         "labels",
-        "marks",
         "mask",
         "model",
         "name",
@@ -138,13 +147,13 @@ class Data(Mutable):
         rows: Rows,
         columns: Columns,
         shape: Shape = Shape.TABLE,
-        marks: frozenset[Tagged] = NO_MARKS,
+        influences: frozenset[ColumnInfluence] = NO_INFLUENCES,
         name: str = "",
     ) -> None:
         self.rows = rows
         self.columns = columns
         self.shape = shape
-        self.marks = marks
+        self.influences = influences
         self.name = name
         """The variable through which it was last read."""
         self.summary: tuple[Learning, ...] = ()
@@ -177,9 +186,11 @@ class Data(Mutable):
             return tuple((s.name, s.rows, s.columns) for s in self.summary)
         return hash(self.identity) if self.identity else (self.rows, self.columns)
 
-    def like(self, rows: Rows | None = None, shape: Shape | None = None) -> Data:
+    def derived(self, rows: Rows | None = None, shape: Shape | None = None) -> Data:
         """A new value with the same content, perhaps on other rows."""
-        data = Data(rows or self.rows, self.columns, shape or self.shape, self.marks, self.name)
+        data = Data(
+            rows or self.rows, self.columns, shape or self.shape, self.influences, self.name
+        )
         data.summary, data.labels, data.base = self.summary, self.labels, self.base
         data.is_transposed, data.is_encoded = self.is_transposed, self.is_encoded
         return data
@@ -263,7 +274,7 @@ class Estimator(Mutable):
         self.open = False
         """It may have been given arguments that could not be followed."""
         self.fits: tuple[Fit, ...] = ()
-        self.learned: frozenset[Tagged] = NO_MARKS
+        self.learned: frozenset[ColumnInfluence] = NO_INFLUENCES
         self.steps: Value | None = None
         self.best: Estimator | None = None
         self.picked: Data | None = None

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from leaklint.graph.graph import Columns, Learning, Tagged, is_named
+from leaklint.graph.graph import ColumnInfluence, Columns, Learning, is_named
 from leaklint.interpreter.state.data import (
     applied,
     as_data,
     is_statistic_for,
     merged,
-    tagged,
-    untagged,
+    on_all_columns,
+    on_columns,
     without_learning,
 )
 from leaklint.interpreter.state.machine import Machine
@@ -32,8 +32,8 @@ def column_names(key: Value | None) -> Columns:
     return frozenset({f"?{hash(key.key) if key else ''}"})
 
 
-def picked_by(m: Machine, key: Value | None, data: Data) -> frozenset[Tagged]:
-    """The marks of choosing columns by a ranking, such as a model's importances."""
+def picked_by(m: Machine, key: Value | None, data: Data) -> frozenset[ColumnInfluence]:
+    """The influences of choosing columns by a ranking, such as a model's importances."""
     chooser = as_data(m, key)
     rankings = [s for s in chooser.summary if s.relevance] if chooser else []
     return applied(m, rankings, data, data.columns) if rankings else frozenset()
@@ -41,7 +41,7 @@ def picked_by(m: Machine, key: Value | None, data: Data) -> frozenset[Tagged]:
 
 def select(m: Machine, data: Data, key: Value) -> Data:
     names = column_names(key)
-    result = data.like()
+    result = data.derived()
     if data.summary:
         result.summary = tuple(_narrowed(statistic, names) for statistic in data.summary)
     if data.shape is Shape.SUMMARY:
@@ -52,19 +52,19 @@ def select(m: Machine, data: Data, key: Value) -> Data:
     if data.shape in (Shape.TABLE, Shape.COLUMN):
         is_one = isinstance(key, Const) or (isinstance(key, Scalar) and _is_one_name(key))
         result.shape = Shape.COLUMN if is_one else Shape.TABLE
-    if data.marks and all(map(is_named, names)):
-        result.marks = frozenset(
-            pair for pair in data.marks if pair[1] in names or not is_named(pair[1])
+    if data.influences and all(map(is_named, names)):
+        result.influences = frozenset(
+            pair for pair in data.influences if pair[1] in names or not is_named(pair[1])
         )
-    elif data.marks:
+    elif data.influences:
         # What went into one named column is no evidence about a column that is unknown.
-        result.marks = frozenset(
+        result.influences = frozenset(
             pair
-            for pair in data.marks
+            for pair in data.influences
             if result.shape is Shape.TABLE or isinstance(pair[0], Learning) or not is_named(pair[1])
         )
     if not isinstance(key, Const):
-        result.marks |= picked_by(m, key, data)
+        result.influences |= picked_by(m, key, data)
     if not isinstance(key, Seq):
         result.view = (data, names)
     return result
@@ -86,37 +86,37 @@ def _narrowed(statistic: Learning, names: Columns) -> Learning:
 
 def drop(m: Machine, data: Data, key: Value | None) -> Data:
     names = column_names(key)
-    result = data.like()
+    result = data.derived()
     result.columns = (data.columns - names) or data.columns
-    if data.marks:
-        result.marks = frozenset(pair for pair in data.marks if pair[1] not in names)
+    if data.influences:
+        result.influences = frozenset(pair for pair in data.influences if pair[1] not in names)
     if data.shape is not Shape.SUMMARY:
-        result.marks |= picked_by(m, key, data)
+        result.influences |= picked_by(m, key, data)
     return result
 
 
 def written(m: Machine, table: Data, key: Value | None, value: Value, partly: bool = False) -> Data:
     """The table after `table[key] = value`. With `partly`, only some rows are written."""
-    result = table.like()
+    result = table.derived()
     names = column_names(key) if key else None
     new = as_data(m, value)
-    is_empty = not (table.rows.loaded or table.rows.parents or table.marks)
+    is_empty = not (table.rows.loaded or table.rows.parents or table.influences)
     if new and new.shape is Shape.SUMMARY and new.summary and is_empty and table.is_blank:
         result.shape = Shape.SUMMARY  # a table that is being filled with statistics
     if result.shape is Shape.SUMMARY:
         if new:
             result.summary = merged(table.summary, new.summary)
-            result.marks |= without_learning(new.marks)
+            result.influences |= without_learning(new.influences)
         return result
-    if names and not partly and table.marks and not (isinstance(key, Scalar) and key.names):
-        result.marks = frozenset(pair for pair in table.marks if pair[1] not in names)
+    if names and not partly and table.influences and not (isinstance(key, Scalar) and key.names):
+        result.influences = frozenset(pair for pair in table.influences if pair[1] not in names)
     if new is None:
         return result
-    marks = new.marks
+    influences = new.influences
     if is_statistic_for(new, table):
-        marks |= applied(m, new.summary, table, names or table.columns, fills=partly)
-    if marks:
-        result.marks |= tagged(marks, names) if names else untagged(marks)
+        influences |= applied(m, new.summary, table, names or table.columns, fills=partly)
+    if influences:
+        result.influences |= on_columns(influences, names) if names else on_all_columns(influences)
     if new.shape is not Shape.SUMMARY and names:
         if len(names) == len(new.columns) == 1 and names != new.columns:
             m.graph.renamed[min(names)] = new.columns

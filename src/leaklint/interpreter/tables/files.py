@@ -47,5 +47,5 @@ def read_back(m: Machine, call: Call) -> Value | None:
 
 def _snapshot(value: Value | None) -> Value | None:
     if isinstance(value, Data):
-        return value.like() if value.shape in (Shape.TABLE, Shape.COLUMN) else None
+        return value.derived() if value.shape in (Shape.TABLE, Shape.COLUMN) else None
     return value.copy() if isinstance(value, Seq | Dict) else None

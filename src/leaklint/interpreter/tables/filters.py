@@ -7,7 +7,7 @@ from leaklint.graph.site import Fact
 from leaklint.interpreter.rows import sampling, selection
 from leaklint.interpreter.state.data import (
     all_data,
-    beside,
+    combined,
 )
 from leaklint.interpreter.state.machine import Call, Machine
 from leaklint.interpreter.state.methods import handles
@@ -43,7 +43,7 @@ def _unique(m: Machine, data: Data, call: Call) -> Value:
 
 @handles("duplicated is_duplicated")
 def _duplicated(m: Machine, data: Data, call: Call) -> Value:
-    flags = data.like()
+    flags = data.derived()
     if not data.is_transposed:
         flags.mask = Mask(Fact(("duplicated", data.rows, data.columns)), Op.DEDUPE)
     return flags
@@ -91,7 +91,7 @@ def _between(m: Machine, data: Data, call: Call) -> Value:
 @handles("dropna drop_nulls")
 def _dropna(m: Machine, data: Data, call: Call) -> Value:
     if data.shape is Shape.SUMMARY or not is_across_rows(call.kwargs.get("axis")):
-        return data.like()
+        return data.derived()
     return m.after(m.step(Op.FILTER, "dropna", data), data)
 
 
@@ -115,18 +115,18 @@ def _filter(m: Machine, data: Data, call: Call) -> Value:
         return selection.rows_by(m, data, test)
     if isinstance(test, Const):
         return _query(m, data, call)
-    return columns.select(m, data, test) if isinstance(test, Seq) else data.like()
+    return columns.select(m, data, test) if isinstance(test, Seq) else data.derived()
 
 
 @handles("query")
 def _query(m: Machine, data: Data, call: Call) -> Value:
-    text, flags = call.get(0, "expr"), data.like()
+    text, flags = call.get(0, "expr"), data.derived()
     source = str(constant(text))
     used = [m.lookup(name) for name in re.findall(r"@(\w+)", source)]
     limits = [part for part in all_data(m, [text, *used]) if part.summary]
     equality = re.fullmatch(r"\s*`?(\w+)`?\s*(==|!=|=)\s*(\S+)\s*", source)
     if limits:
-        test = operators.compare(m, "<", flags, beside(m, limits) or NONE)
+        test = operators.compare(m, "<", flags, combined(m, limits) or NONE)
     elif equality:
         column = columns.select(m, data, Const(equality[1]))
         value = Const(int(equality[3]) if equality[3].isdecimal() else equality[3].strip("'\""))
@@ -152,7 +152,7 @@ def _tail(m: Machine, data: Data, call: Call) -> Value:
 def _take(m: Machine, data: Data, call: Call) -> Value:
     index = call.get(0, "indices", "index", "labels")
     if index is None or not is_across_rows(call.get(1, "axis")):
-        return data.like()
+        return data.derived()
     if isinstance(index, Const):
         return _head(m, data, call)
     return selection.subscript(m, data, index, accessor=True)

@@ -6,7 +6,7 @@ from leaklint.graph.site import Fact
 from leaklint.interpreter.rows import sampling, selection
 from leaklint.interpreter.state.data import (
     all_data,
-    beside,
+    combined,
 )
 from leaklint.interpreter.state.machine import Call, Machine
 from leaklint.interpreter.state.methods import HANDLERS, handles
@@ -44,7 +44,7 @@ def _sample_by(m: Machine, data: Data, call: Call) -> Value:
 def _groupby(m: Machine, data: Data, call: Call) -> Value:
     key = call.get(0, "by")
     if data.shape is Shape.SUMMARY:
-        return data.like()
+        return data.derived()
     by = key.columns if isinstance(key, Data) else columns.column_names(key)
     return Grouped(data, by, as_rows=constant(call.kwargs.get("as_index")) is False)
 
@@ -56,7 +56,7 @@ def _reset_index(m: Machine, data: Data, call: Call) -> Value:
 
 def as_rows(m: Machine, data: Data) -> Data:
     """Aggregates by group, as a table that may itself be filled, sampled and split."""
-    table = data.like()
+    table = data.derived()
     if data.shape is Shape.SUMMARY and data.summary and data.summary[0].name == "groupby":
         rows = m.unknown(loaded=True)
         table.rows, table.columns, table.shape = rows.rows, rows.columns, Shape.TABLE
@@ -85,7 +85,7 @@ def one_group(m: Machine, grouped: Grouped, which: Fact | None = None) -> Data:
 def grouped_method(m: Machine, grouped: Grouped, name: str, call: Call) -> Value:
     data, function = grouped.data, call.get(0, "func")
     if grouped.is_window:
-        return data.like()
+        return data.derived()
     if name in frames.WINDOWS:
         return Grouped(data, grouped.by, is_window=True)
     if name in ("sample", "head", "tail"):
@@ -94,21 +94,23 @@ def grouped_method(m: Machine, grouped: Grouped, name: str, call: Call) -> Value
         result = m.call(function, Call([one_group(m, grouped), *call.args[1:]]))
         return result if isinstance(result, Data) else m.unknown()
     if name == "transform" and isinstance(function, Function | Bound):
-        return beside(m, [data, *all_data(m, [m.call(function, Call([data.like()]))])]) or data
+        return combined(m, [data, *all_data(m, [m.call(function, Call([data.derived()]))])]) or data
     if name == "transform":
         kind = str(constant(function))
         if kind in frames.KEEP_ROWS or kind in ("first", "last"):
-            return data.like()
-        return beside(m, [data, _group_statistic(m, grouped, kind, call)]) or data
+            return data.derived()
+        return combined(m, [data, _group_statistic(m, grouped, kind, call)]) or data
     if name == "filter":
-        test = operators.compare(m, "<", data.like(), _group_statistic(m, grouped, "count", call))
+        test = operators.compare(
+            m, "<", data.derived(), _group_statistic(m, grouped, "count", call)
+        )
         return selection.rows_by(m, data, test)
     if name in frames.STATISTICS or name in ("agg", "aggregate", "apply", "len"):
         aggregates = _group_statistic(m, grouped, name, call)
         return as_rows(m, aggregates) if grouped.as_rows else aggregates
     if name in frames.FILLS:
         return m.call_method(data, name, call)
-    return data.like() if name in frames.KEEP_ROWS else m.unknown()
+    return data.derived() if name in frames.KEEP_ROWS else m.unknown()
 
 
 def _group_statistic(m: Machine, grouped: Grouped, name: str, call: Call) -> Data:

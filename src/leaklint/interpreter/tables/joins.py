@@ -23,12 +23,12 @@ def merge(m: Machine, left: Data, call: Call) -> Value:
     """Joining keeps the rows of the main table. The other is a lookup table or statistics."""
     others = all_data(m, [call.get(0, "right", "other")])
     if not others:
-        return left.like()
+        return left.derived()
     right = others[0]
     if left.shape is Shape.SUMMARY and not any(
         right.rows.ancestry & statistic.rows.ancestry for statistic in left.summary
     ):
-        result = left.like()
+        result = left.derived()
         result.summary = merged(left.summary, right.summary)
         return result
     how = constant(call.get(1, "how"), "inner")
@@ -38,9 +38,9 @@ def merge(m: Machine, left: Data, call: Call) -> Value:
     ):
         left, right = right, left
     result = as_rows(m, left)
-    result.marks |= right.marks
+    result.influences |= right.influences
     if right.summary and not _is_per_key(m, left, right):
-        result.marks |= applied(m, right.summary, result, frozenset())
+        result.influences |= applied(m, right.summary, result, frozenset())
     if how == "inner" and right.rows.ancestry & m.graph.resampled & ~left.rows.ancestry:
         result.rows = selection.project(m, right.rows, left.rows, None)
     return result

@@ -7,7 +7,7 @@ from leaklint.interpreter.state.data import (
     all_data,
     applied,
     as_data,
-    beside,
+    combined,
     is_statistic_for,
     primary,
 )
@@ -30,7 +30,7 @@ def _map(m: Machine, data: Data, call: Call) -> Value:
     function = call.get(0, "arg", "func")
     if isinstance(function, CALLABLES):
         return _per_row(m, data, function, call)
-    result = beside(m, [data, *all_data(m, [function])])
+    result = combined(m, [data, *all_data(m, [function])])
     assert result
     result.rows, result.columns = data.rows, data.columns
     return result
@@ -41,14 +41,14 @@ def _transform(m: Machine, data: Data, call: Call) -> Value:
     function = call.get(0, "func")
     if isinstance(function, CALLABLES):
         return _per_column(m, data, function)
-    return m.blur(primary([data, *all_data(m, call.args)]))
+    return m.through_unknown(primary([data, *all_data(m, call.args)]))
 
 
 @handles("apply progress_apply")
 def _apply(m: Machine, data: Data, call: Call) -> Value:
     function = call.get(0, "func")
     if not isinstance(function, CALLABLES) or data.shape is Shape.SUMMARY:
-        return data.like()
+        return data.derived()
     if data.shape is not Shape.TABLE or not is_across_rows(call.get(1, "axis")):
         return _per_row(m, data, function, call)
     if not data.rows.loaded or (not all(map(is_named, data.columns)) and "?" in min(data.columns)):
@@ -58,27 +58,29 @@ def _apply(m: Machine, data: Data, call: Call) -> Value:
 
 
 def _per_column(m: Machine, data: Data, function: Value) -> Value:
-    column = data.like(shape=Shape.COLUMN if data.shape is Shape.TABLE else None)
+    column = data.derived(shape=Shape.COLUMN if data.shape is Shape.TABLE else None)
     result = as_data(m, m.call(function, Call([column])))
     if result is None or result.shape is Shape.SUMMARY:
         return result or Scalar()
-    table = result.like(data.rows, data.shape)  # values that a column drops become gaps
+    table = result.derived(data.rows, data.shape)  # values that a column drops become gaps
     if isinstance(result.rows.cause, Step) and result.rows is not data.rows:
-        table.marks |= {(learning, None) for learning in result.rows.cause.learned}
+        table.influences |= {(learning, None) for learning in result.rows.cause.learned}
     return table
 
 
 def _per_row(m: Machine, data: Data, function: Value, call: Call) -> Data:
     extra = call.kwargs.get("args")
     keywords = {k: v for k, v in call.kwargs.items() if k not in ("axis", "args", "func")}
-    row = data.like(shape=Shape.ROW)
+    row = data.derived(shape=Shape.ROW)
     arguments = Call([row, *(extra.values if isinstance(extra, Seq) else ())], keywords)
-    result = data.like()
+    result = data.derived()
     if output := as_data(m, m.call(function, arguments)):
-        result.marks = output.marks if output.shape is Shape.ROW else data.marks | output.marks
+        result.influences = (
+            output.influences if output.shape is Shape.ROW else data.influences | output.influences
+        )
         result.mask = output.mask
         if is_statistic_for(output, data) and data.shape is not Shape.SUMMARY:
-            result.marks |= applied(m, output.summary, data, data.columns, fills=True)
+            result.influences |= applied(m, output.summary, data, data.columns, fills=True)
     return result
 
 
@@ -87,7 +89,7 @@ def _pipe(m: Machine, data: Data, call: Call) -> Value:
     return (
         m.call(call.args[0], Call([data, *call.args[1:]], call.kwargs))
         if call.args
-        else data.like()
+        else data.derived()
     )
 
 
@@ -100,13 +102,13 @@ def _iterrows(m: Machine, data: Data, call: Call) -> Value:
 @handles("items iteritems")
 def _items(m: Machine, data: Data, call: Call) -> Value:
     if data.shape in (Shape.SUMMARY, Shape.INDEX):
-        return Stream(lambda: Seq.of(sampling.element_of(data), data.like(shape=Shape.SUMMARY)))
+        return Stream(lambda: Seq.of(sampling.element_of(data), data.derived(shape=Shape.SUMMARY)))
     if data.shape is Shape.COLUMN or data.mask:
         return _iterrows(m, data, call)
     return Stream(
         lambda: Seq.of(
             containers.element(),
-            data.like(shape=Shape.COLUMN if data.shape is Shape.TABLE else None),
+            data.derived(shape=Shape.COLUMN if data.shape is Shape.TABLE else None),
         )
     )
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from leaklint.graph.graph import Learning, Op, Tagged, order
+from leaklint.graph.graph import ColumnInfluence, Learning, Op, order
 from leaklint.graph.site import Fact
 from leaklint.interpreter.estimators import scoring
 from leaklint.interpreter.rows.sampling import stack_values
 from leaklint.interpreter.rows.selection import drop_rows
-from leaklint.interpreter.state.data import all_data, as_data, beside, marks_of, merged
+from leaklint.interpreter.state.data import all_data, as_data, combined, influences_of, merged
 from leaklint.interpreter.state.heap import MAX_ITEMS
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
@@ -80,10 +80,10 @@ def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
             return _on_masks(m, sign, *parts)
         if sign == "-" and parts[0].shape is parts[1].shape is Shape.INDEX:
             return drop_rows(m, *parts)
-    result = beside(m, parts)
+    result = combined(m, parts)
     assert result
     if sign == "-" and len(parts) == 2:
-        result.marks |= scoring.by_hand(m, parts[0], parts[1], is_accuracy=False)
+        result.influences |= scoring.by_hand(m, parts[0], parts[1], is_accuracy=False)
     if result.shape is Shape.SUMMARY or not result.rows.loaded:
         result.identity = (sign, left.key, right.key)
     return result
@@ -128,7 +128,7 @@ def _on_scalars(sign: str, left: Value, right: Value) -> Scalar:
 
 
 def _on_masks(m: Machine, sign: str, left: Data, right: Data) -> Data:
-    result = beside(m, [left, right])
+    result = combined(m, [left, right])
     assert result
     masks = [data.mask for data in (left, right) if data.mask]
     # A class, or else a random share of the other rows.
@@ -153,8 +153,10 @@ def negate(m: Machine, value: Value) -> Value:
     if isinstance(known, bool):
         return Const(not known)
     if isinstance(value, Data):
-        result = value.like()
-        flags = tuple(mark for mark in marks_of(value, Learning) if mark.detector)
+        result = value.derived()
+        flags = tuple(
+            influence for influence in influences_of(value, Learning) if influence.detector
+        )
         mask = value.mask or Mask(
             Fact(value.columns) if value.rows.loaded else known, learned=flags
         )
@@ -240,14 +242,16 @@ def _known(sign: str, left: Value, right: Value) -> bool | None:
 
 def _on_data(m: Machine, sign: str, left: Data, right: Value) -> Data:
     other = as_data(m, right) if not isinstance(right, Scalar) else None
-    stored = left.marks | other.marks if other else left.marks
-    result = beside(m, [left, other] if other else [left])
+    stored = left.influences | other.influences if other else left.influences
+    result = combined(m, [left, other] if other else [left])
     assert result
-    result.marks = frozenset(
-        (replace(mark, detector=True), column)
-        if isinstance(mark, Learning) and mark.by_hand and (mark, column) not in stored
-        else (mark, column)
-        for mark, column in result.marks
+    result.influences = frozenset(
+        (replace(influence, detector=True), column)
+        if isinstance(influence, Learning)
+        and influence.by_hand
+        and (influence, column) not in stored
+        else (influence, column)
+        for influence, column in result.influences
     )
     learned = () if isinstance(constant(right), str) else _limits(result, stored, sign == "==")
     subject = left.columns if left.rows.loaded and left.shape is not Shape.SUMMARY else left.key
@@ -259,7 +263,7 @@ def _on_data(m: Machine, sign: str, left: Data, right: Value) -> Data:
         )
         result.mask = Mask(Fact(subject, right.key), by_value=by_value, learned=learned)
         if other:
-            result.marks |= scoring.by_hand(m, left, other, is_accuracy=True)
+            result.influences |= scoring.by_hand(m, left, other, is_accuracy=True)
     else:
         is_flag = isinstance(right, Const) and right.value in (0, 0.5, 1)
         result.mask = Mask(Fact((sign, subject, right.key)), by_value=is_flag, learned=learned)
@@ -272,23 +276,32 @@ def _on_data(m: Machine, sign: str, left: Data, right: Value) -> Data:
     return result
 
 
-def _limits(test: Data, stored: frozenset[Tagged], is_equality: bool) -> tuple[Learning, ...]:
+def _limits(
+    test: Data, stored: frozenset[ColumnInfluence], is_equality: bool
+) -> tuple[Learning, ...]:
     """The statistics that make a comparison a rule computed from the data."""
     limits = set()
-    for mark, column in test.marks:
-        if not isinstance(mark, Learning) or mark.fills or mark.extreme or mark.supervised:
+    for influence, column in test.influences:
+        if (
+            not isinstance(influence, Learning)
+            or influence.fills
+            or influence.extreme
+            or influence.supervised
+        ):
             continue
-        if (mark, column) not in stored:
+        if (influence, column) not in stored:
             is_limit = not is_equality  # equality with a summary picks one of its keys
         elif column is not None:
-            is_limit = column in test.columns and (mark.detector or not is_equality)
+            is_limit = column in test.columns and (influence.detector or not is_equality)
         else:
-            is_whole = any(name.startswith("@") for name in mark.onto) and not mark.computed
-            is_limit = mark.detector or (
-                not is_equality and (is_whole or bool(mark.onto & test.columns))
+            is_whole = (
+                any(name.startswith("@") for name in influence.onto) and not influence.computed
+            )
+            is_limit = influence.detector or (
+                not is_equality and (is_whole or bool(influence.onto & test.columns))
             )
         if is_limit:
-            limits.add(mark)
+            limits.add(influence)
     return tuple(sorted(limits, key=order))
 
 
@@ -301,7 +314,7 @@ def member(m: Machine, data: Data, among: Value | None) -> Data:
     ):
         result = _on_data(m, "in", data, other)
     else:
-        result = data.like(shape=Shape.COLUMN if data.shape is Shape.INDEX else None)
+        result = data.derived(shape=Shape.COLUMN if data.shape is Shape.INDEX else None)
         fact = Fact(("in", data.columns, among.key if among else None))
         is_picked = other is not None and other.shape is not Shape.ROW and bool(other.rows.parents)
         through = other.rows if other and is_picked else None

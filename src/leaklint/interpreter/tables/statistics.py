@@ -5,7 +5,7 @@ from leaklint.graph.graph import Columns, Learning, Prediction, Score
 from leaklint.interpreter.state.data import (
     all_data,
     as_data,
-    marks_of,
+    influences_of,
     primary,
     summary_of,
     without_learning,
@@ -50,15 +50,15 @@ def reduce(
     columns: Columns | None = None,
 ) -> Data:
     if data.shape in (Shape.ROW, Shape.SUMMARY):
-        return data.like()
+        return data.derived()
     if not is_across_rows(axis):
-        return data.like(shape=Shape.COLUMN)
-    marks = without_learning(data.marks)
+        return data.derived(shape=Shape.COLUMN)
+    influences = without_learning(data.influences)
     of_output = data.shape is Shape.COLUMN or "@prediction" in data.columns
     if data.shape is Shape.INDEX or (
-        of_output and (any(marks_of(data, Prediction)) or any(marks_of(data, Score)))
+        of_output and (any(influences_of(data, Prediction)) or any(influences_of(data, Score)))
     ):
-        return summary_of(m, marks=marks)
+        return summary_of(m, influences=influences)
     statistic = learn(m, name, data, columns)
     statistic.extreme, statistic.relevance = extreme, relevance
     return summary_of(m, statistic, *data.summary)
@@ -80,7 +80,7 @@ def statistic(m: Machine, entry: Entry, call: Call) -> Value:
     if data is None:
         return Scalar()
     if data.shape is Shape.INDEX and entry.name == "Counter":
-        return data.like()  # counting how often each row was flagged still picks those rows
+        return data.derived()  # counting how often each row was flagged still picks those rows
     return reduce(m, entry.name, data, named.get("axis"), extreme="extreme" in entry.traits)
 
 
@@ -90,11 +90,11 @@ def rescale(m: Machine, entry: Entry, call: Call) -> Value:
     data = as_data(m, named.get("X"))
     if data is None:
         return m.unknown()
-    result = data.like()
+    result = data.derived()
     axis = named.get("axis", Const(1) if "one_row" in entry.traits else None)
     is_fixed = is_given(named.get("fixed")) or not isinstance(constant(named.get("bins"), 0), int)
     if data.shape in (Shape.TABLE, Shape.COLUMN) and is_across_rows(axis) and not is_fixed:
         learning = learn(m, entry.name, data)
         learning.onto = data.columns
-        result.marks |= {(learning, None)}
+        result.influences |= {(learning, None)}
     return result

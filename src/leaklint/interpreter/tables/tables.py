@@ -1,7 +1,7 @@
 """Attributes and methods of tables, columns and arrays, whichever library they are from."""
 
 from leaklint.catalog import frames
-from leaklint.graph.graph import Tagged
+from leaklint.graph.graph import ColumnInfluence
 from leaklint.interpreter.estimators import (
     estimator_methods,
     estimators,
@@ -17,9 +17,9 @@ from leaklint.interpreter.state.data import (
     all_data,
     as_data,
     as_table,
-    beside,
+    combined,
+    on_all_columns,
     primary,
-    untagged,
 )
 from leaklint.interpreter.state.machine import Call, Machine
 from leaklint.interpreter.state.methods import HANDLERS, handles
@@ -59,7 +59,7 @@ def attribute(m: Machine, data: Data, name: str) -> Value:
     if name in ("loc", "iloc", "ix", "at", "iat"):
         return Indexer(data, name in ("iloc", "iat"))
     if name in frames.KEEP_ATTRIBUTES:
-        same = data.like()
+        same = data.derived()
         same.mask, same.view = data.mask, (data, frozenset({"?"})) if name == "values" else None
         return same
     if name == "shape":
@@ -67,11 +67,11 @@ def attribute(m: Machine, data: Data, name: str) -> Value:
     if name == "height":
         return length(data)
     if name == "T":
-        turned = data.like(data.base, Shape.TABLE) if _is_stack(data) else data.like()
+        turned = data.derived(data.base, Shape.TABLE) if _is_stack(data) else data.derived()
         turned.is_transposed = not data.is_transposed and turned.rows is data.rows
         return turned
     if data.shape is Shape.SUMMARY and name in ("index", "columns"):
-        return data.like()
+        return data.derived()
     if name in ("index", "indices"):
         return selection.positions(data)
     if name in frames.SCALAR_ATTRIBUTES:
@@ -87,7 +87,7 @@ def _is_stack(data: Data) -> bool:
 def set_attribute(m: Machine, data: Data, name: str, value: Value) -> None:
     if name == "columns":
         m.heap.touch(data)
-        data.marks = untagged(data.marks)
+        data.influences = on_all_columns(data.influences)
     elif name != "index":
         m.replace(data, columns.written(m, data, Const(name), value))
 
@@ -117,10 +117,10 @@ def _method(m: Machine, data: Data, name: str, call: Call) -> Value:
         if choice := scoring.choose(m, data):
             return choice
     if name in frames.KEEP_ROWS:
-        same = data.like()
+        same = data.derived()
         same.mask = data.mask
         if name == "rename":
-            same.marks = _renamed(data, call)
+            same.influences = _renamed(data, call)
         return same
     if name in frames.STATISTICS:
         return summarise(m, name, data, call)
@@ -134,20 +134,22 @@ def _method(m: Machine, data: Data, name: str, call: Call) -> Value:
         return _reshaped(m, data)
     if not data.rows.loaded and name.startswith(("read", "load", "csv", "parquet", "createData")):
         return m.unknown(loaded=True)
-    return m.blur(primary([data, *all_data(m, call.values)]))
+    return m.through_unknown(primary([data, *all_data(m, call.values)]))
 
 
-def _renamed(data: Data, call: Call) -> frozenset[Tagged]:
+def _renamed(data: Data, call: Call) -> frozenset[ColumnInfluence]:
     names = call.kwargs.get("columns")
     if not isinstance(names, Dict):
-        return untagged(data.marks)
+        return on_all_columns(data.influences)
     changed = names.named()
-    return frozenset((mark, None if column in changed else column) for mark, column in data.marks)
+    return frozenset(
+        (influence, None if column in changed else column) for influence, column in data.influences
+    )
 
 
 def _reshaped(m: Machine, data: Data) -> Data:
     if data.shape in (Shape.SUMMARY, Shape.ROW, Shape.INDEX):
-        return data.like()
+        return data.derived()
     return m.unknown(name=data.name)
 
 
@@ -184,7 +186,7 @@ def _arithmetic(m: Machine, data: Data, name: str, call: Call) -> Value:
     if name == "where" and len(given) == 1 and isinstance(call.get(0), Expression):
         return selection.rows_by(m, data, given[0])
     parts = all_data(m, given)
-    result = beside(m, [data, *parts], fills=name in frames.FILLS or name == "replace")
+    result = combined(m, [data, *parts], fills=name in frames.FILLS or name == "replace")
     assert result
     if data.rows.loaded and data.shape is not Shape.SUMMARY:
         result.rows, result.columns, result.shape = data.rows, data.columns, data.shape
@@ -197,7 +199,7 @@ def _fill_by_name(m: Machine, data: Data, fillings: Value) -> Data:
     assert isinstance(fillings, Dict)
     for key, value in fillings.entries.values():
         data = columns.written(m, data, key, value, partly=True)
-    return data.like()
+    return data.derived()
 
 
 @handles("backward")
@@ -209,7 +211,7 @@ def _backward(m: Machine, data: Data, call: Call) -> Value:
 @handles("sample")
 def _sample(m: Machine, data: Data, call: Call) -> Value:
     if isinstance(call.get(0), Data) and isinstance(call.get(1), Data) and not data.rows.loaded:
-        return m.blur(as_table(m, call.args[0]))  # some object's `sample(X, y)`
+        return m.through_unknown(as_table(m, call.args[0]))  # some object's `sample(X, y)`
     return sampling.sample_method(m, data, call)
 
 
@@ -229,7 +231,7 @@ def _difference(m: Machine, data: Data, call: Call) -> Value:
 @handles("pop")
 def _pop(m: Machine, data: Data, call: Call) -> Value:
     key = call.get(0, "item") or Scalar()
-    column = columns.select(m, data, key).like()
+    column = columns.select(m, data, key).derived()
     m.replace(data, columns.drop(m, data, key))
     return column
 
@@ -255,7 +257,7 @@ def _assign(m: Machine, data: Data, call: Call) -> Value:
         elif isinstance(value, Function):
             value = m.call(value, Call([data]))
         data = columns.written(m, data, key, value)
-    return data.like()
+    return data.derived()
 
 
 @handles("select select_dtypes select_columns get get_column")
@@ -264,20 +266,20 @@ def _select(m: Machine, data: Data, call: Call) -> Value:
     if isinstance(key, Data) and key.shape is Shape.INDEX:
         return selection.by_index(m, data, key)
     is_names = isinstance(key, Const) and len(call.args) == 1 and constant(key) not in frames.DTYPES
-    return columns.select(m, data, key) if key and is_names else data.like()
+    return columns.select(m, data, key) if key and is_names else data.derived()
 
 
 @handles("sort_values sort shuffle nlargest nsmallest orderBy most_common")
 def _sort(m: Machine, data: Data, call: Call) -> Value:
     if data.shape is Shape.SUMMARY:
         names = [value for value in call.values if isinstance(constant(value), str)]
-        return columns.select(m, data, names[0]) if names else data.like()
-    return data.like()
+        return columns.select(m, data, names[0]) if names else data.derived()
+    return data.derived()
 
 
 @handles("tolist to_list")
 def as_list(m: Machine, data: Data, call: Call) -> Data:
-    listed = data.like()
+    listed = data.derived()
     listed.is_list, listed.mask = True, data.mask
     return listed
 
@@ -286,7 +288,7 @@ def as_list(m: Machine, data: Data, call: Call) -> Data:
 def _repeat(m: Machine, data: Data, call: Call) -> Value:
     repeats_rows = data.shape is Shape.INDEX or constant(call.get(1, "axis")) == 0
     is_rows = repeats_rows and len(call.args) < 3 and call.get(0, "repeats")
-    return sampling.copied(m, "repeat", data) if is_rows else data.like()
+    return sampling.copied(m, "repeat", data) if is_rows else data.derived()
 
 
 @handles("append union unionAll unionByName vstack extend concatenate")
@@ -306,7 +308,7 @@ def _random_split(m: Machine, data: Data, call: Call) -> Value:
 @handles("train_test_split")
 def _train_test_split(m: Machine, data: Data, call: Call) -> Value:
     if any(isinstance(value, Data) for value in call.args):
-        return m.blur(as_table(m, call.args[0]))
+        return m.through_unknown(as_table(m, call.args[0]))
     parts = splitting.split_parts(m, "train_test_split", data, 2).values
     keys = (Const("train"), Const("test"))
     return Dict({key.key: (key, part) for key, part in zip(keys, parts, strict=True)})

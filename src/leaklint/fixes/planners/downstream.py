@@ -5,7 +5,7 @@ from typing import NamedTuple
 from leaklint.catalog.entry import words
 from leaklint.catalog.frames import DISPLAY
 from leaklint.fixes.editor import Editor, names_in, one_per_place, require
-from leaklint.fixes.outline import Line
+from leaklint.fixes.name_index import IndexedLine
 from leaklint.fixes.planners import folds
 from leaklint.fixes.planners.splits import read_split
 from leaklint.graph.graph import Division, Fit, Handling, Kind, Rows, Step
@@ -26,14 +26,14 @@ class Resampler(NamedTuple):
 
     expression: str
     method: str
-    line: Line
+    line: IndexedLine
 
-    def call(self, editor: Editor, at: Line) -> str:
-        require(editor.outline.holds(names_in(self.expression), self.line, at))
+    def call(self, editor: Editor, at: IndexedLine) -> str:
+        require(editor.index.holds(names_in(self.expression), self.line, at))
         return f"{self.expression}.{self.method}("
 
 
-class Reach:
+class Downstream:
     def __init__(self, editor: Editor, step: Step) -> None:
         self._editor = editor
         self._step = step

@@ -14,7 +14,7 @@ _NAME = "leaklint-analysis"
 _one_at_a_time = threading.Lock()
 
 
-def deeply(work: Callable[[], T]) -> T:
+def on_large_stack(work: Callable[[], T]) -> T:
     """Do the work on a thread with a large stack, and with the garbage collector paused.
 
     LibCST's parser recurses in native code, where an overflow would kill the process. The

@@ -23,7 +23,7 @@ class Effect(Enum):
     OTHER = "other"
 
 
-class Change(NamedTuple):
+class RowChange(NamedTuple):
     """A step whose rows are divided afterwards."""
 
     step: Step
@@ -40,7 +40,7 @@ class HeldOutChange(NamedTuple):
     prediction: Prediction
 
 
-class Changes:
+class RowChanges:
     def __init__(self, lineage: Lineage) -> None:
         self._lineage = lineage
         self._graph = lineage.graph
@@ -58,8 +58,8 @@ class Changes:
         self.held_out = list(self._held_out())
         self.before = list(self._before())
 
-    def _before(self) -> Iterator[Change]:
-        reached: dict[Step, Change] = {}
+    def _before(self) -> Iterator[RowChange]:
+        reached: dict[Step, RowChange] = {}
         never_fitted = {change.step for change in self.held_out}
         for division in self._lineage.divisions:
             labels = self._labels(division)
@@ -80,7 +80,7 @@ class Changes:
                     if change is None or (
                         change.effect is Effect.OTHER and effect is not Effect.OTHER
                     ):
-                        change = reached[step] = Change(step, node, effect, [])
+                        change = reached[step] = RowChange(step, node, effect, [])
                     if division not in change.divisions[-1:]:
                         change.divisions.append(division)
         # One mask on `X` and on `y`, or one sampler in each turn of a loop, is one cause.
@@ -104,7 +104,7 @@ class Changes:
                 yield change
             seen |= causes
 
-    def _copies_labels(self, change: Change) -> bool:
+    def _copies_labels(self, change: RowChange) -> bool:
         """Whether the step only keeps the labels in line with copies of the features."""
         step = change.step
         return (
@@ -155,8 +155,10 @@ class Changes:
         renamed = self._graph.renamed
         return labels.union(*(renamed.get(label, ()) for label in labels))
 
-    def _effect(self, node: Rows, step: Step, reach: Rows, labels: Columns) -> tuple[Step, Effect]:
-        """What the step does to the rows `reach`, and the step on which to report that."""
+    def _effect(
+        self, node: Rows, step: Step, divided: Rows, labels: Columns
+    ) -> tuple[Step, Effect]:
+        """What the step does to the rows `divided`, and the step on which to report that."""
         if step.op in (Op.COPY, Op.DRAW) and node.parents[0] in self._graph.ranges:
             return step, Effect.OTHER  # it makes up a column's values
         if step.op in (Op.OVERSAMPLE, Op.COPY) or (step.op is Op.DRAW and step.duplicates):
@@ -166,11 +168,11 @@ class Changes:
         if step.op is Op.DEDUPE:
             return step, Effect.DEDUPLICATES
         if self._trims(node, step, labels):
-            return step, Effect.OTHER if self._put_back(node, reach) else Effect.TRIMS
+            return step, Effect.OTHER if self._put_back(node, divided) else Effect.TRIMS
         if step.op is Op.DROP:
             return self._effect_of_drop(node, step, labels)
         if step.op in (Op.DRAW, Op.SLICE) and not step.duplicates:
-            return step, self._effect_of_draw(node, step, reach, labels)
+            return step, self._effect_of_draw(node, step, divided, labels)
         return step, Effect.OTHER
 
     def _trims(self, node: Rows, step: Step, labels: Columns) -> bool:
@@ -180,10 +182,10 @@ class Changes:
             step.op is Op.TRIM
         )
 
-    def _put_back(self, node: Rows, reach: Rows) -> bool:
+    def _put_back(self, node: Rows, divided: Rows) -> bool:
         """Whether the rows that a selection left out are stacked with it again."""
-        others = self._graph.among(reach.ancestry & self._steps & ~node.ancestry)
-        return bool(reach.ancestry & self._unions) and any(
+        others = self._graph.among(divided.ancestry & self._steps & ~node.ancestry)
+        return bool(divided.ancestry & self._unions) and any(
             not other.derives_from(node)
             and (
                 (other.fact and node.fact and other.fact.contradicts(node.fact))
@@ -216,7 +218,7 @@ class Changes:
                 return step, Effect.TRIMS
         return step, Effect.OTHER
 
-    def _effect_of_draw(self, node: Rows, step: Step, reach: Rows, labels: Columns) -> Effect:
+    def _effect_of_draw(self, node: Rows, step: Step, divided: Rows, labels: Columns) -> Effect:
         if step.by_value:
             return Effect.REMOVES_BY_CLASS if step.columns & labels else Effect.OTHER
         selected = self._class_above(node, labels)
@@ -224,9 +226,9 @@ class Changes:
             return Effect.OTHER
         if step.replace and not (selected and self._shrinks(step, selected)):
             return Effect.ADDS
-        if selected is None or not self._rejoins(node, selected, reach):
+        if selected is None or not self._rejoins(node, selected, divided):
             return Effect.OTHER
-        if step.fraction is not None and self._same_share_of_all(step, selected, reach):
+        if step.fraction is not None and self._same_share_of_all(step, selected, divided):
             return Effect.OTHER
         return Effect.REMOVES_BY_CLASS
 
@@ -249,18 +251,18 @@ class Changes:
                 return node
         return None
 
-    def _rejoins(self, node: Rows, selected: Rows, reach: Rows) -> bool:
+    def _rejoins(self, node: Rows, selected: Rows, divided: Rows) -> bool:
         """Whether the drawn class is put back with other rows, rather than used alone."""
         if selected.fact is None:  # a group of a `groupby`, which stands for all of them
             return True
-        return any(u.derives_from(node) for u in self._graph.among(reach.ancestry & self._unions))
+        return any(u.derives_from(node) for u in self._graph.among(divided.ancestry & self._unions))
 
-    def _same_share_of_all(self, step: Step, selected: Rows, reach: Rows) -> bool:
+    def _same_share_of_all(self, step: Step, selected: Rows, divided: Rows) -> bool:
         if selected.fact is None:
             return True
         return all(
             any(isinstance(n.cause, Step) and n.cause.fraction == step.fraction for n in path.nodes)
-            for path in overlap.paths(reach)
+            for path in overlap.paths(divided)
         )
 
     def _shrinks(self, step: Step, selected: Rows) -> bool:
@@ -268,7 +270,7 @@ class Changes:
         if isinstance(step.fraction, int | float):
             return step.fraction < 1
         value = selected.fact.value if selected.fact and selected.fact.holds else None
-        target = step.site.source(step.site.line).partition("=")[0]
+        target = step.site.source(step.site.statement_node).partition("=")[0]
         for name in (step.subject.lower(), target.lower()):
             if any(word in name for word in _GROWS):
                 return False

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from leaklint.graph.graph import Division, Fit, Graph, Handling, Learning, Op, Rows, Step
-from leaklint.queries.changes import Changes
 from leaklint.queries.learned import Leak, leaks
 from leaklint.queries.lineage import Lineage
+from leaklint.queries.row_changes import RowChanges
 
 T = TypeVar("T")
 
@@ -35,8 +35,8 @@ class Flow:
         self.lineage = Lineage(graph)
 
     @cached_property
-    def changes(self) -> Changes:
-        return Changes(self.lineage)
+    def changes(self) -> RowChanges:
+        return RowChanges(self.lineage)
 
     @cached_property
     def leaks(self) -> list[Leak]:
@@ -85,12 +85,13 @@ class Flow:
         return _index(self.graph.divisions, lambda division: [_place(division)])
 
     def divisions_fed(self, learning: Learning) -> list[Division]:
-        return self._divisions_by_mark[learning]
+        return self._divisions_by_learning[learning]
 
     @cached_property
-    def _divisions_by_mark(self) -> dict[Hashable, list[Division]]:
+    def _divisions_by_learning(self) -> dict[Hashable, list[Division]]:
         return _index(
-            self.lineage.divisions, lambda division: (mark for mark, _ in division.learned)
+            self.lineage.divisions,
+            lambda division: (influence for influence, _ in division.learned),
         )
 
     def fits_at(self, fit: Fit) -> list[Fit]:

@@ -23,14 +23,14 @@ _HEADER = re.compile(r"(?:async )?(def|class|for|while|if|elif|else|try|except|f
 
 
 @dataclass(eq=False)
-class Line:
+class IndexedLine:
     number: int
     unit: Unit
     start: int
     end: int
     indent: str
     code: str
-    parent: "Line | None"
+    parent: "IndexedLine | None"
     last: int
     """The number of the last line of the block that this line opens, or its own."""
 
@@ -44,12 +44,12 @@ class Line:
         return header[1] if header else ""
 
     @cached_property
-    def scope(self) -> "Line | None":
+    def scope(self) -> "IndexedLine | None":
         """The `def` or `class` that holds the line."""
         parent = self.parent
         return parent if parent is None or parent.keyword in ("def", "class") else parent.scope
 
-    def within(self, block: "Line | None") -> bool:
+    def within(self, block: "IndexedLine | None") -> bool:
         return block is None or block.number < self.number <= block.last
 
     @cached_property
@@ -91,21 +91,21 @@ class Line:
         return len(re.findall(rf"(?<![\w.]){name}\b", self.text)) > 1
 
 
-class Outline:
+class NameIndex:
     def __init__(self, analysis: Analysis) -> None:
         self.path = analysis.document.path
-        self.lines: list[Line] = []
-        self._by_unit: dict[int | None, list[Line]] = {}
+        self.lines: list[IndexedLine] = []
+        self._by_unit: dict[int | None, list[IndexedLine]] = {}
         units = {s.unit.number: s.unit for s in analysis.program.body if isinstance(s, Statement)}
         for cell in analysis.document.cells:
             self._add(units.get(cell.number) or Unit(self.path, cell))
-        self._by_name: dict[str, list[Line]] = defaultdict(list)
+        self._by_name: dict[str, list[IndexedLine]] = defaultdict(list)
         for line in self.lines:
             for name in set(_NAME.findall(line.text)):
                 self._by_name[name].append(line)
 
     def _add(self, unit: Unit) -> None:
-        blocks: list[Line] = []
+        blocks: list[IndexedLine] = []
         lines = self._by_unit[unit.number] = []
         for indent, start, end, code, is_magic in logical_lines(unit.text):
             while blocks and len(blocks[-1].indent) >= indent:
@@ -113,7 +113,7 @@ class Outline:
             if is_magic:
                 code = re.sub(r"^%\w+ +", "", STRING_OR_COMMENT.sub('"', unit.text[start:end]))
             number, margin = len(self.lines), unit.text[start - indent : start]
-            line = Line(
+            line = IndexedLine(
                 number, unit, start, end, margin, code, blocks[-1] if blocks else None, number
             )
             for block in blocks:
@@ -122,12 +122,14 @@ class Outline:
             lines.append(line)
             self.lines.append(line)
 
-    def line_of(self, site: Site) -> Line:
+    def line_of(self, site: Site) -> IndexedLine:
         start = site.bounds(site.node)[0]
         lines = self._by_unit[site.statement.unit.number]
         return lines[bisect_right(lines, start, key=lambda line: line.start) - 1]
 
-    def mentioning(self, name: str, after: int = -1, before: int | None = None) -> Iterable[Line]:
+    def mentioning(
+        self, name: str, after: int = -1, before: int | None = None
+    ) -> Iterable[IndexedLine]:
         lines = self._by_name.get(name, [])
         first = bisect_right(lines, after, key=lambda line: line.number)
         end = (
@@ -140,23 +142,23 @@ class Outline:
     def is_free(self, name: str) -> bool:
         return name not in self._by_name
 
-    def _is_local(self, name: str, scope: Line) -> bool:
+    def _is_local(self, name: str, scope: IndexedLine) -> bool:
         lines = list(self.mentioning(name, scope.number - 1, scope.last + 1))
         return any(name in line.binds for line in lines) and not any(
             line.code.startswith(("global ", "nonlocal ")) for line in lines
         )
 
     @cached_property
-    def _functions(self) -> list[Line]:
+    def _functions(self) -> list[IndexedLine]:
         return [line for line in self.lines if line.keyword == "def"]
 
     @cached_property
-    def imports(self) -> list[Line]:
+    def imports(self) -> list[IndexedLine]:
         """The imports that always run."""
         top = (line for line in self.lines if line.parent is None and not line.text.startswith("%"))
         return [line for line in top if line.code.startswith(("import ", "from "))]
 
-    def uses(self, name: str, bound: Line) -> list[Line]:
+    def uses(self, name: str, bound: IndexedLine) -> list[IndexedLine]:
         """The lines that may read the value which `bound` gives the name."""
         scope, found = bound.scope, []
         for line in self.mentioning(name, bound.number, scope.last + 1 if scope else None):
@@ -179,7 +181,7 @@ class Outline:
                 found += self.mentioning(name, function.number, function.last + 1)
         return list(dict.fromkeys(found))
 
-    def unaliased(self, name: str, at: Line, since: Line) -> str:
+    def unaliased(self, name: str, at: IndexedLine, since: IndexedLine) -> str:
         """The name to which `name` was set by a plain `name = other` between two lines."""
         changes = [
             line
@@ -193,11 +195,11 @@ class Outline:
             else name
         )
 
-    def holds(self, names: Iterable[str], known: Line, wanted: Line) -> bool:
+    def holds(self, names: Iterable[str], known: IndexedLine, wanted: IndexedLine) -> bool:
         """Whether the names have at `wanted` the values that they have at `known`."""
         return all(self._holds(name, known, wanted) for name in names)
 
-    def _holds(self, name: str, known: Line, wanted: Line) -> bool:
+    def _holds(self, name: str, known: IndexedLine, wanted: IndexedLine) -> bool:
         if known.scope is not wanted.scope:  # a global, as seen from a function
             if any(scope and self._is_local(name, scope) for scope in (known.scope, wanted.scope)):
                 return False
