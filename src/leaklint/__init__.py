@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from leaklint.version import __version__
+
 if TYPE_CHECKING:
     import os
     from collections.abc import Sequence
@@ -11,8 +13,7 @@ if TYPE_CHECKING:
     from leaklint.findings import Finding
     from leaklint.integrations.jupyter import Shell
 
-__version__ = "0.1.0"
-__all__ = ["check"]
+__all__ = ["__version__", "check"]
 
 
 def check(

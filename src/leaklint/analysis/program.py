@@ -35,7 +35,11 @@ class Analysis(NamedTuple):
 
 
 def analyse(
-    document: Document, codes: frozenset[str], finder: ModuleFinder, declared: dict[str, Entry]
+    document: Document,
+    codes: frozenset[str],
+    finder: ModuleFinder,
+    declared: dict[str, Entry],
+    takes_shortcuts: bool,
 ) -> Analysis:
     def interpret(version: Document) -> tuple[Program, Flow]:
         program = parse_document(version, screen)
@@ -51,7 +55,7 @@ def analyse(
         found["LK002"] = sum(isinstance(cell, BrokenCell) for cell in its_program.body)
         return found
 
-    screen = relevance.screen_for(document, finder, declared)
+    screen = relevance.screen_for(document, finder, declared) if takes_shortcuts else None
     program, flow = interpret(document)
     reports: dict[Finding, Report | None] = {
         Finding(

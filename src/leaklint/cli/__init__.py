@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
-from leaklint import __version__
+from leaklint.version import __version__
 
 FORMATS = ("full", "concise", "json", "github", "gitlab", "sarif", "markdown")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -51,6 +51,7 @@ def _prefixes(name: str, text: str) -> Callable[[F], F]:
 @click.option(
     "-j", "--jobs", type=click.IntRange(1), help="Processes to use.  [default: by CPUs and work]"
 )
+@click.option("--no-shortcuts", is_flag=True, help="Debugging: parse every file and line.")
 @click.option("--explain", metavar="CODE", help="Explain a rule and exit.")
 @click.option("--list-rules", is_flag=True, help="List the rules and exit.")
 @click.version_option(__version__, message="leaklint %(version)s")

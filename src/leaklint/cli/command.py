@@ -42,6 +42,7 @@ class Options(NamedTuple):
     force_exclude: bool
     stdin_filename: str | None
     jobs: int | None
+    no_shortcuts: bool
 
 
 def complain(message: str) -> None:
@@ -111,6 +112,7 @@ def _tasks(options: Options) -> list[Task]:
         isolated=options.isolated,
         fail_on=options.fail_on,
         baseline=options.baseline,
+        takes_shortcuts=not options.no_shortcuts,
     )
     applies = options.fix or options.diff
     shows = options.output_format in _FORMATS_WITH_FIXES and not (

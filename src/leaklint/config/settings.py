@@ -63,6 +63,8 @@ class Settings(NamedTuple):
     baseline: str | None = None
     declared: tuple[tuple[str, Entry], ...] = ()
     obeys_noqa: bool = True
+    takes_shortcuts: bool = True
+    """Files and lines in which no rule could find anything are not parsed."""
 
     def codes_for(self, path: str) -> frozenset[str]:
         codes = self.codes
@@ -98,7 +100,9 @@ class Configuration:
         isolated: bool = False,
         fail_on: str | None = None,
         baseline: str | None = None,
+        takes_shortcuts: bool = True,
     ) -> None:
+        self._takes_shortcuts = takes_shortcuts
         self._selection = selection or Selection()
         self._fail_on = fail_on
         self._baseline = baseline and os.path.abspath(baseline)
@@ -130,6 +134,7 @@ class Configuration:
             codes=self._selection.apply(settings.codes),
             fail_on=self._fail_on or settings.fail_on,
             baseline=self._baseline or settings.baseline,
+            takes_shortcuts=self._takes_shortcuts,
         )
 
 

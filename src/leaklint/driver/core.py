@@ -38,7 +38,9 @@ def check_document(
     document: Document, settings: Settings, with_fixes: bool = False
 ) -> list[Finding]:
     finder = ModuleFinder(document.path, catalog.INSTALLED)
-    if not may_have_findings(document, finder, dict(settings.declared)):
+    if settings.takes_shortcuts and not may_have_findings(
+        document, finder, dict(settings.declared)
+    ):
         return []
     from leaklint.analysis.large_stack import on_large_stack
 
@@ -57,7 +59,13 @@ def _check(
 ) -> list[Finding]:
     from leaklint.analysis.program import analyse
 
-    analysis = analyse(document, settings.codes_for(document.path), finder, dict(settings.declared))
+    analysis = analyse(
+        document,
+        settings.codes_for(document.path),
+        finder,
+        dict(settings.declared),
+        settings.takes_shortcuts,
+    )
     findings = wanted(analysis.findings, settings, document)
     if with_fixes and findings:
         from leaklint.fixes.attach import attach_fixes

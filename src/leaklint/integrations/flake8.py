@@ -4,10 +4,10 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import ClassVar
 
-from leaklint import __version__
 from leaklint.config.settings import Configuration, SettingsError
 from leaklint.driver.core import check_content
 from leaklint.rules import RULES
+from leaklint.version import __version__
 
 
 class Plugin:

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from leaklint import __version__
+from leaklint.version import __version__
 
 
 @click.command()

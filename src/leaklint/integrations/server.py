@@ -12,7 +12,6 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from leaklint import __version__
 from leaklint.config.discovery import is_excluded
 from leaklint.config.noqa import suppression
 from leaklint.config.settings import Configuration, SettingsError
@@ -22,6 +21,7 @@ from leaklint.rules import RULES
 from leaklint.sources import read
 from leaklint.sources.document import Document
 from leaklint.sources.layout import Text
+from leaklint.version import __version__
 
 QUIET_SECONDS = 0.002
 """Edits that are already waiting are taken in before a check starts."""

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from leaklint import __version__
 from leaklint.findings import Finding, Fix, Label
 from leaklint.report import Run
 from leaklint.report.physical import Locator, description, with_cell
 from leaklint.rules import RULES, Rule
+from leaklint.version import __version__
 
 Json = dict[str, object]
 

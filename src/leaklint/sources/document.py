@@ -21,6 +21,8 @@ class Document(NamedTuple):
 
     path: str
     cells: tuple[Cell, ...]
+    skip_reason: str = ""
+    """Why the file is not checked at all, such as that its language is R."""
 
 
 class UnreadableError(Exception):
