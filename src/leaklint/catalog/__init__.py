@@ -24,7 +24,7 @@ WELL_KNOWN: dict[str, Entry] = {
     entry.name: entry
     for table in reversed(PACKAGES.values())
     for entry in table.values()
-    if "well_known" in entry.traits
+    if entry.has("well_known")
 }
 
 USUAL_ALIASES = {

@@ -113,6 +113,10 @@ class Entry(NamedTuple):
     Parameters after `*` are keywords only.
     """
 
+    def has(self, *traits: Trait) -> bool:
+        """Whether it has any of the traits."""
+        return traits[0] in self.traits or (len(traits) > 1 and self.has(*traits[1:]))
+
 
 def entries(role: Role, names: str, *traits: Trait, signature: str = "") -> list[Entry]:
     return [Entry(name, role, traits, signature) for name in names.split()]

@@ -8,7 +8,8 @@ import libcst as cst
 
 from leaklint.findings import Edit, Fix
 from leaklint.fixes.name_index import IndexedLine, NameIndex
-from leaklint.graph.graph import Division, Fit
+from leaklint.graph.events import Fit
+from leaklint.graph.rows import Division
 from leaklint.graph.site import Site
 from leaklint.queries.flow import Flow
 from leaklint.sources.layout import Replacement, replaced

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from leaklint.graph.graph import Division, Kind, Op, Path, Rows, Step
+from leaklint.graph.rows import Division, Kind, Op, Path, Rows, Step
 from leaklint.graph.site import compatible
 
 MAX_PATHS = 24
@@ -57,7 +57,7 @@ def _with(nodes: tuple[Rows, ...], node: Rows) -> tuple[Rows, ...]:
 
 def pairs(one: Rows, other: Rows) -> Iterator[tuple[Path, Path]]:
     """The paths to the two sets that start at one origin and can be taken in one run."""
-    if one.ancestry & other.ancestry:
+    if one.shares_origin(other):
         for a in paths(one):
             for b in paths(other):
                 if a.origin is b.origin and compatible(a.guard, b.guard):

@@ -32,7 +32,8 @@ class Fact(NamedTuple):
 
 
 Guard = tuple[Fact, ...]
-_SERIALS = count()
+next_serial = count().__next__
+"""Numbers things in the order in which they happen."""
 
 
 def compatible(one: Guard, other: Guard) -> bool:
@@ -61,7 +62,7 @@ class Site:
         guard: Guard,
         loops: tuple[object, ...],
     ) -> None:
-        self.serial = next(_SERIALS)
+        self.serial = next_serial()
         """Grows in the order of execution."""
         self.statement = statement
         self.statement_node = statement_node

@@ -8,7 +8,8 @@ from functools import lru_cache
 import libcst as cst
 
 from leaklint.catalog.entry import Entry
-from leaklint.graph.graph import Handling, Kind
+from leaklint.graph.events import Handling
+from leaklint.graph.rows import Kind
 from leaklint.interpreter import library
 from leaklint.interpreter.estimators import estimator_methods, estimators
 from leaklint.interpreter.python import containers, expressions, functions, imports, statements
@@ -221,7 +222,7 @@ class Interpreter(Machine):
         for value in values:
             for data in value.values if isinstance(value, Seq) else (value,):
                 is_rows = isinstance(data, Data) and "@prediction" not in data.columns
-                if isinstance(data, Data) and is_rows and data.rows.ancestry & self.graph.resampled:
+                if isinstance(data, Data) and is_rows and data.rows.is_resampled:
                     self.graph.handling.append(Handling(data.rows, name, is_known))
 
     def _scalar_method(self, receiver: Value, name: str, call: Call) -> Value:
@@ -230,7 +231,7 @@ class Interpreter(Machine):
         parts = [d for d in all_data(self, call.args) if d.shape in (Shape.ROW, Shape.SUMMARY)]
         if parts:  # such as `" ".join(words)`, or `columns.difference(ranking)`
             return parts[0].derived()
-        result = Scalar(hash((receiver.key, name, *(value.key for value in call.args))))
+        result = Scalar(self.token(receiver.key, name, *(value.key for value in call.args)))
         result.is_element = isinstance(receiver, Const) or getattr(receiver, "is_element", False)
         return result
 
@@ -265,7 +266,7 @@ class Interpreter(Machine):
                 return tables.attribute(self, data, name)
             case Expression():
                 return value
-        return Scalar(hash((value.key, name)))
+        return Scalar(self.token(value.key, name))
 
     def item(self, value: Value, key: Value) -> Value:
         if self.graph.resampled and _depends_on_type(value, key):
@@ -302,7 +303,7 @@ class Interpreter(Machine):
         chooser = as_data(self, key) if isinstance(key, Data | Seq) else None
         if chooser and chooser.shape is Shape.SUMMARY:  # column names, picked by a statistic
             return chooser.derived()
-        result = Scalar(hash((value.key, key.key)))
+        result = Scalar(self.token(value.key, key.key))
         result.is_element = isinstance(key, Const | Scalar)
         return result
 

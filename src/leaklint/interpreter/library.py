@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from leaklint.catalog import frames
 from leaklint.catalog.entry import Entry, Role
-from leaklint.graph.graph import Op
+from leaklint.graph.rows import Op
 from leaklint.interpreter.estimators import cross_validation, estimators, fitting, scoring
 from leaklint.interpreter.python.builtins import BUILTINS
 from leaklint.interpreter.rows import sampling, selection, splitting
@@ -89,7 +89,7 @@ def _load(m: Machine, entry: Entry, call: Call) -> Value:
     if saved := files.read_back(m, call):
         return saved
     rows = [data for data in all_data(m, call.args) if data.shape is Shape.ROW]
-    if "one_row" in entry.traits:
+    if entry.has("one_row"):
         sample = (rows[0] if rows else m.unknown()).derived(shape=Shape.ROW)
         sample.influences = frozenset()
         return sample
@@ -179,11 +179,11 @@ def _as_method(name: str | None = None) -> Callable[[Machine, Entry, Call], Valu
 
 def _metric(m: Machine, entry: Entry, call: Call) -> Value:
     values, first = call.values, call.get(0, "estimator")
-    if "predicts" in entry.traits and isinstance(first, Estimator | Instance):
+    if entry.has("predicts") and isinstance(first, Estimator | Instance):
         values = [m.call_method(first, "predict", Call([call.get(1, "X") or NONE]))]
     elif entry.name == "crosstab" and not any(data.influences for data in all_data(m, values)):
         return Scalar()
-    return scoring.score(m, entry.name, entry.traits, values)
+    return scoring.score(m, entry, values)
 
 
 def _choose(m: Machine, entry: Entry, call: Call) -> Value:
@@ -195,14 +195,14 @@ def _keep(m: Machine, entry: Entry, call: Call) -> Value:
     value = call.get(0, "iterable") or Scalar()
     if isinstance(value, Data):
         return value.derived()
-    return value.copy() if isinstance(value, Mutable) and "copy" in entry.name else value
+    return value.duplicate() if isinstance(value, Mutable) and "copy" in entry.name else value
 
 
 def _clone(m: Machine, entry: Entry, call: Call) -> Value:
     def clone(value: Value) -> Value:
         if not isinstance(value, Estimator):
             return m.unknown() if isinstance(value, Data) else value
-        twin = value.copy()
+        twin = value.duplicate()
         twin.fits, twin.learned = (), frozenset()
         return twin
 

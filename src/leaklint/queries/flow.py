@@ -5,7 +5,9 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from leaklint.graph.graph import Division, Fit, Graph, Handling, Learning, Op, Rows, Step
+from leaklint.graph.events import Fit, Handling
+from leaklint.graph.graph import Graph
+from leaklint.graph.rows import Division, Learning, Op, Rows, Step, steps_among
 from leaklint.queries.learned import Leak, leaks
 from leaklint.queries.lineage import Lineage
 from leaklint.queries.row_changes import RowChanges
@@ -44,8 +46,8 @@ class Flow:
 
     def resamplings(self, rows: Rows | None = None) -> list[Step]:
         """The steps above the rows, or in the whole file, that draw, add or remove rows."""
-        nodes = self.graph.among(self.graph.resampled & (rows.ancestry if rows else -1))
-        return [node.cause for node in nodes if isinstance(node.cause, Step)]
+        nodes = rows.resampled_ancestry if rows else self.graph.resampled
+        return [step for _, step in steps_among(nodes)]
 
     def sampler_above(self, rows: Rows) -> Step | None:
         return next(

@@ -5,17 +5,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from leaklint.graph import overlap
-from leaklint.graph.graph import (
-    ColumnInfluence,
-    Columns,
-    Division,
-    Fit,
-    Kind,
-    Learning,
-    Prediction,
-    Rows,
-    order,
-)
+from leaklint.graph.columns import Columns
+from leaklint.graph.events import Fit, Prediction
+from leaklint.graph.influences import Influences, in_order
+from leaklint.graph.rows import Division, Kind, Learning, Rows
 from leaklint.queries.lineage import Lineage
 
 
@@ -47,7 +40,7 @@ def leaks(lineage: Lineage) -> list[Leak]:
 
 
 def _rank(leak: Leak) -> tuple[int, ...]:
-    return leak.kind, -leak.division.site.serial, *(-part for part in order(leak.learning))
+    return leak.kind, -leak.division.site.serial, *(-part for part in leak.learning.rank)
 
 
 def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
@@ -56,14 +49,12 @@ def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
         if not division.reports:
             continue
         labels, uses = lineage.labels(division), lineage.uses[division]
-        feeds: list[tuple[frozenset[ColumnInfluence], Columns, Fit | Prediction | None]]
+        feeds: list[tuple[Influences, Columns, Fit | Prediction | None]]
         feeds = [(use.influences, use.columns, use) for use in uses]
         examined = set()
         for influences, features, use in feeds or [(division.learned, frozenset(), None)]:
             targets = labels - features
-            for learning, column in influences:
-                if not isinstance(learning, Learning) or column in targets:
-                    continue
+            for learning in in_order((i for i in influences if i[1] not in targets), Learning):
                 if learning in settled or learning in examined:
                     continue
                 examined.add(learning)
@@ -89,7 +80,7 @@ def _kind(
         for other in lineage.sides_of(learning.rows)
     ):
         return None  # fitted within other folds, as out-of-fold features are
-    related = [rows for rows in division.inputs if rows.ancestry & learning.rows.ancestry]
+    related = [rows for rows in division.inputs if rows.shares_origin(learning.rows)]
     if related and not any(_sees_main_table(learning, rows) for rows in related):
         return None
     from_labels = (
@@ -113,7 +104,7 @@ def _sees_main_table(learning: Learning, divided: Rows) -> bool:
     if not paths or not paths[0].nodes:
         return True
     main, target = paths[0].origin, learning.target
-    is_for_other = target and target.ancestry & divided.ancestry and not target.derives_from(main)
+    is_for_other = target and target.shares_origin(divided) and not target.derives_from(main)
     return learning.rows.derives_from(main) and not is_for_other
 
 
@@ -123,11 +114,10 @@ def _refits(lineage: Lineage) -> Iterator[Leak]:
             continue
         trained = {influence for fit in prediction.fits for influence, _ in fit.influences}
         labels = frozenset().union(*(fit.labels for fit in prediction.fits)) - prediction.columns
-        learnings = {
-            influence
-            for influence, column in prediction.influences
-            if isinstance(influence, Learning) and influence not in trained and column not in labels
-        }
+        learnings = in_order(
+            (i for i in prediction.influences if i[0] not in trained and i[1] not in labels),
+            Learning,
+        )
         for division in lineage.held_out_by(prediction) if learnings else ():
             held = lineage.sides_of(prediction.rows)[division]
             for learning in learnings:

@@ -6,18 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from leaklint.graph import overlap
-from leaklint.graph.graph import (
-    Columns,
-    Division,
-    Fit,
-    Graph,
-    Kind,
-    Op,
-    Path,
-    Prediction,
-    Rows,
-    Step,
-)
+from leaklint.graph.columns import Columns
+from leaklint.graph.events import Fit, Prediction
+from leaklint.graph.graph import Graph
+from leaklint.graph.rows import Division, Kind, Op, Path, Rows, Step, latest_first
 
 
 class Trial(NamedTuple):
@@ -36,7 +28,7 @@ class Lineage:
             for fit in _last_fits(prediction)
         ]
         self._sides: dict[Rows, list[tuple[Division, Hashable]]] = defaultdict(list)
-        self._parts = 0
+        self._parts: set[Rows] = set()
         self._implied: dict[Hashable, Division] = {}
         self._examined: set[tuple[Rows, Rows]] = set()
         self._sides_seen: dict[tuple[Rows, Division], set[Hashable]] = {}
@@ -54,12 +46,12 @@ class Lineage:
 
     def _register(self, part: Rows, division: Division, side: Hashable) -> None:
         self._sides[part].append((division, side))
-        self._parts |= 1 << part.id
+        self._parts.add(part)
 
     def sides_of(self, rows: Rows) -> dict[Division, set[Hashable]]:
         """The divisions that the rows have been through, latest first, with the sides taken."""
         found: dict[Division, set[Hashable]] = {}
-        for node in self.graph.among(rows.ancestry & self._parts):
+        for node in latest_first(rows.ancestry & self._parts):
             for division, side in self._sides[node]:
                 found.setdefault(division, set()).add(side)
         return found
@@ -123,7 +115,7 @@ class Lineage:
         if (fitted, scored) in self._examined:
             return
         self._examined.add((fitted, scored))
-        if not fitted.ancestry & scored.ancestry:
+        if not fitted.shares_origin(scored):
             origins = [{path.origin: None for path in overlap.paths(r)} for r in (fitted, scored)]
             for one in origins[0]:
                 for other in origins[1]:

@@ -5,7 +5,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from leaklint.graph import overlap
-from leaklint.graph.graph import Columns, Division, Op, Prediction, Rows, Step, is_named
+from leaklint.graph.columns import Columns, is_named
+from leaklint.graph.events import Prediction
+from leaklint.graph.rows import Division, Op, Rows, Step, steps_among
 from leaklint.queries.lineage import Lineage
 
 MAX_CLIMB = 50
@@ -44,17 +46,6 @@ class RowChanges:
     def __init__(self, lineage: Lineage) -> None:
         self._lineage = lineage
         self._graph = lineage.graph
-        self._steps = sum(
-            1 << node.id
-            for node in self._graph.nodes
-            if isinstance(node.cause, Step) and node.cause.op is not Op.UNKNOWN
-        )
-        self._unions = sum(
-            1 << n.id for n in self._graph.nodes if len(n.parents) > 1 and not n.guards
-        )
-        self._fitted = 0
-        for fit in self._graph.fits:
-            self._fitted |= fit.rows.ancestry
         self.held_out = list(self._held_out())
         self.before = list(self._before())
 
@@ -64,9 +55,8 @@ class RowChanges:
         for division in self._lineage.divisions:
             labels = self._labels(division)
             for rows in division.inputs:
-                for node in self._graph.among(rows.ancestry & self._steps):
-                    assert isinstance(node.cause, Step)
-                    step, effect = self._effect(node, node.cause, rows, labels)
+                for node, cause in steps_among(rows.ancestry):
+                    step, effect = self._effect(node, cause, rows, labels)
                     if step in never_fitted or not step.site.can_meet(division.site):
                         continue
                     if division in self._lineage.sides_of(node):
@@ -114,19 +104,22 @@ class RowChanges:
         )
 
     def _held_out(self) -> Iterator[HeldOutChange]:
+        fitted: set[Rows] = set()
+        for fit in self._graph.fits:
+            if fit.rows not in fitted:
+                fitted |= fit.rows.ancestry
         for prediction in self._graph.predictions:
             rows = prediction.rows
-            if not rows.ancestry & self._steps:
+            if not (unfitted := steps_among(rows.ancestry - fitted)):
                 continue
             for division in self._lineage.held_out_by(prediction) or self._lineage.set_aside_by(
                 rows
             ):
                 labels = self._labels(division)
-                for node in self._graph.among(rows.ancestry & self._steps & ~self._fitted):
-                    assert isinstance(node.cause, Step)
+                for node, cause in unfitted:
                     if division not in self._lineage.sides_of(node.parents[0]):
                         continue
-                    step, effect = self._effect(node, node.cause, rows, labels)
+                    step, effect = self._effect(node, cause, rows, labels)
                     if self._resamples(node, step, effect, labels, bool(prediction.scores)):
                         yield HeldOutChange(step, division, prediction)
 
@@ -139,8 +132,7 @@ class RowChanges:
         if not is_scored:
             return False  # a few rows of each class are often drawn just to look at predictions
         if step.op is Op.COPY:
-            steps = (n.cause for n in self._graph.among(node.ancestry & self._steps))
-            return any(isinstance(s, Step) and s.by_value and s.columns & labels for s in steps)
+            return any(s.by_value and s.columns & labels for _, s in steps_among(node.ancestry))
         if (
             step.op is Op.SLICE
             and getattr(node.parents[0].cause, "site", step.site).node is step.site.node
@@ -159,7 +151,7 @@ class RowChanges:
         self, node: Rows, step: Step, divided: Rows, labels: Columns
     ) -> tuple[Step, Effect]:
         """What the step does to the rows `divided`, and the step on which to report that."""
-        if step.op in (Op.COPY, Op.DRAW) and node.parents[0] in self._graph.ranges:
+        if step.op in (Op.COPY, Op.DRAW) and node.parents[0].is_made_up:
             return step, Effect.OTHER  # it makes up a column's values
         if step.op in (Op.OVERSAMPLE, Op.COPY) or (step.op is Op.DRAW and step.duplicates):
             return step, Effect.ADDS
@@ -178,31 +170,24 @@ class RowChanges:
     def _trims(self, node: Rows, step: Step, labels: Columns) -> bool:
         if step.by_value and step.columns & labels:
             return False  # it picks a class, even if a statistic defined the classes
-        return any(learning.rows.ancestry & node.ancestry for learning in step.learned) or (
+        return any(learning.rows.shares_origin(node) for learning in step.learned) or (
             step.op is Op.TRIM
         )
 
     def _put_back(self, node: Rows, divided: Rows) -> bool:
         """Whether the rows that a selection left out are stacked with it again."""
-        others = self._graph.among(divided.ancestry & self._steps & ~node.ancestry)
-        return bool(divided.ancestry & self._unions) and any(
+        return any(other.is_union for other in divided.ancestry) and any(
             not other.derives_from(node)
             and (
                 (other.fact and node.fact and other.fact.contradicts(node.fact))
-                or (
-                    isinstance(other.cause, Step)
-                    and other.cause.dropped
-                    and other.cause.dropped.derives_from(node)
-                )
+                or (step.dropped and step.dropped.derives_from(node))
             )
-            for other in others
+            for other, step in steps_among(divided.ancestry - node.ancestry)
         )
 
     def _effect_of_drop(self, node: Rows, step: Step, labels: Columns) -> tuple[Step, Effect]:
         assert step.dropped
-        for part in self._graph.among(step.dropped.ancestry & ~node.ancestry & self._steps):
-            cause = part.cause
-            assert isinstance(cause, Step)
+        for part, cause in steps_among(step.dropped.ancestry - node.ancestry):
             if (
                 cause.op in (Op.DRAW, Op.SLICE)
                 and not cause.varies
@@ -255,7 +240,7 @@ class RowChanges:
         """Whether the drawn class is put back with other rows, rather than used alone."""
         if selected.fact is None:  # a group of a `groupby`, which stands for all of them
             return True
-        return any(u.derives_from(node) for u in self._graph.among(divided.ancestry & self._unions))
+        return any(other.is_union and other.derives_from(node) for other in divided.ancestry)
 
     def _same_share_of_all(self, step: Step, selected: Rows, divided: Rows) -> bool:
         if selected.fact is None:

@@ -31,13 +31,13 @@ from leaklint.rules.common import Report
 
 
 def check(flow: Flow) -> Iterator[Report]:
-    if any("accuracy" not in traits for traits in flow.graph.loose_metrics):
+    if any(not metric.has("accuracy") for metric in flow.graph.loose_metrics):
         return  # that metric may well be this model's
     trials = flow.lineage.trials
     aware = {
         model
         for _, prediction in trials
-        if any("accuracy" not in score.traits for score in prediction.scores)
+        if any(not score.metric.has("accuracy") for score in prediction.scores)
         for fit in prediction.fits
         for model in fit.models
     }
@@ -46,9 +46,7 @@ def check(flow: Flow) -> Iterator[Report]:
         if not prediction.scores or prediction.monitors or aware.intersection(fit.models):
             continue
         # Resampled rows are balanced, and that they are scored is another rule's finding.
-        if prediction.rows.ancestry & flow.graph.resampled or not flow.lineage.held_out_by(
-            prediction
-        ):
+        if prediction.rows.is_resampled or not flow.lineage.held_out_by(prediction):
             continue
         evidence = flow.imbalance(fit)
         if evidence and evidence not in reported:

@@ -35,7 +35,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from leaklint.graph import overlap
-from leaklint.graph.graph import Choice, Kind, Prediction, Score
+from leaklint.graph.events import Choice, Prediction, Score
+from leaklint.graph.rows import Kind
 from leaklint.graph.site import Site
 from leaklint.queries.flow import Flow
 from leaklint.rules.common import Report, quoted
@@ -50,15 +51,16 @@ def check(flow: Flow) -> Iterator[Report]:
     for choice in flow.graph.choices:
         yield from _choice(flow, choice, later[choice])
     for fit, prediction in flow.lineage.trials:
-        if prediction.monitors or not prediction.scores or not _is_final(flow, prediction):
+        if prediction.monitors or not prediction.scores:
             continue
-        if any(overlap.contains(prediction.rows, rows) for rows in fit.stopped_on):
+        is_chosen = any(overlap.contains(prediction.rows, rows) for rows in fit.stopped_on)
+        if is_chosen and _is_final(flow, prediction):
             yield _report(fit.site, "early stopping", prediction, prediction.scores[0].site)
 
 
 def _choice(flow: Flow, choice: Choice, later: list[Score]) -> Iterator[Report]:
     tried = choice.scores[-1]
-    prediction, is_curve = tried.prediction, "curve" in tried.traits
+    prediction, is_curve = tried.prediction, tried.metric.has("curve")
     if is_curve and later and (sampler := flow.sampler_above(prediction.rows)):
         yield Report(
             choice.site,
@@ -72,7 +74,7 @@ def _choice(flow: Flow, choice: Choice, later: list[Score]) -> Iterator[Report]:
     reported = [
         score for score in later if overlap.contains(score.prediction.rows, prediction.rows)
     ]
-    if choice.is_kept and prediction.fits and not prediction.model.stateful:
+    if choice.is_kept and prediction.fits and not any(fit.is_stateful for fit in prediction.fits):
         reported.append(tried)
     if reported and _is_final(flow, prediction):
         yield _report(

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from leaklint.graph.graph import Division, Fit, Kind, Prediction
+from leaklint.graph.events import Fit, Prediction
+from leaklint.graph.rows import Division, Kind, Rows, latest_first
 from leaklint.graph.site import Site
 from leaklint.queries.flow import Flow
 from leaklint.queries.learned import Leak, LeakKind
@@ -49,15 +50,13 @@ def changes(flow: Flow, effect: Effect) -> Iterator[RowChange]:
     return (change for change in flow.changes.before if change.effect is effect)
 
 
-def change_trace(flow: Flow, change: RowChange) -> list[Stop]:
+def change_trace(change: RowChange) -> list[Stop]:
     """From the step, through what stacks its rows with others, to the divisions."""
-    above = 0
-    for rows in change.divisions[0].inputs:
-        above |= rows.ancestry
+    above = frozenset[Rows]().union(*(rows.ancestry for rows in change.divisions[0].inputs))
     joins = [
-        (flow.graph.joins[node], "stacked with other rows here")
-        for node in flow.graph.among(above & ~change.node.ancestry)
-        if node in flow.graph.joins and node.derives_from(change.node)
+        (node.stacked_at, "stacked with other rows here")
+        for node in latest_first(above - change.node.ancestry)
+        if node.stacked_at and node.derives_from(change.node)
     ]
     divisions = list({division.site.place: None for division in change.divisions})
     first = {division.site.place: division for division in reversed(change.divisions)}

@@ -44,7 +44,7 @@ def check(flow: Flow) -> Iterator[Report]:
             f"{quoted(change.step.subject)} is de-duplicated before it is "
             f"{common.divided(change.divisions[0])}",
             "repeated rows are dropped here",
-            common.change_trace(flow, change),
+            common.change_trace(change),
             "right for accidental copies; if repeats are real, the held-out mix differs from "
             "production",
             "if the repeats are real observations, keep them and split by group "

@@ -29,7 +29,8 @@ cross_val_score(model, X, y, groups=clinics, cv=LeaveOneGroupOut(), scoring="f1"
 from collections.abc import Iterator
 
 from leaklint.catalog.scikit_learn import NEIGHBOUR_ARGUMENTS
-from leaklint.graph.graph import Fit, Step
+from leaklint.graph.events import Fit
+from leaklint.graph.rows import steps_among
 from leaklint.queries.flow import Flow
 from leaklint.rules.common import Report
 
@@ -42,14 +43,14 @@ def check(flow: Flow) -> Iterator[Report]:
             if not isinstance(fit, Fit):
                 continue
             inside = [
-                node.cause.sampler
-                for node in flow.graph.among(fit.rows.ancestry & flow.graph.resampled)
-                if isinstance(node.cause, Step) and division in flow.lineage.sides_of(node)
+                step.sampler
+                for node, step in steps_among(fit.rows.resampled_ancestry)
+                if division in flow.lineage.sides_of(node)
             ]
             for sampler in (*fit.samplers, *inside):
                 if not sampler or not sampler.has("neighbours") or sampler.open:
                     continue
-                if sampler.arguments.keys().isdisjoint(NEIGHBOUR_ARGUMENTS):
+                if sampler.settings.keys().isdisjoint(NEIGHBOUR_ARGUMENTS):
                     yield Report(
                         sampler.site,
                         f"`{sampler.name}` keeps its default neighbour count inside "

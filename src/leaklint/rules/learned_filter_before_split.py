@@ -25,7 +25,7 @@ train = train[train["rent"] < train["rent"].quantile(0.99)]
 
 from collections.abc import Iterator
 
-from leaklint.graph.graph import Kind
+from leaklint.graph.rows import Kind
 from leaklint.queries.flow import Flow
 from leaklint.queries.row_changes import Effect
 from leaklint.rules import common
@@ -45,7 +45,7 @@ def check(flow: Flow) -> Iterator[Report]:
             f"rows of {quoted(change.step.subject)} are dropped by a rule computed from the data, "
             f"before it is {common.divided(division)}",
             "rows are dropped here",
-            limits + common.change_trace(flow, change),
+            limits + common.change_trace(change),
             "the hard rows leave the held-out part too, so the score is too good",
             "split first, then compute the rule on the training part and filter only that part",
         )

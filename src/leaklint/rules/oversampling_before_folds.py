@@ -31,7 +31,7 @@ scores = cross_val_score(make_pipeline(SMOTE(), SVC()), X, y, scoring="f1")
 
 from collections.abc import Iterator
 
-from leaklint.graph.graph import Kind
+from leaklint.graph.rows import Kind
 from leaklint.queries.flow import Flow
 from leaklint.queries.row_changes import Effect, RowChange
 from leaklint.rules import common
@@ -58,7 +58,7 @@ def check(flow: Flow) -> Iterator[Report]:
             change.step.site,
             message,
             "rows are copied or synthesised here",
-            common.change_trace(flow, change),
+            common.change_trace(change),
             note,
             common.resample_training_only(change),
             change,

@@ -27,7 +27,7 @@ X_train, y_train = SMOTE().fit_resample(X_train, y_train)
 
 from collections.abc import Iterator
 
-from leaklint.graph.graph import Kind
+from leaklint.graph.rows import Kind
 from leaklint.queries.flow import Flow
 from leaklint.queries.row_changes import Effect
 from leaklint.rules import common
@@ -44,7 +44,7 @@ def check(flow: Flow) -> Iterator[Report]:
                 f"{quoted(change.step.name)} oversamples {quoted(change.step.subject)} before it "
                 "is split",
                 "rows are copied or synthesised here",
-                common.change_trace(flow, change),
+                common.change_trace(change),
                 "held-out rows are copies or near copies of training rows, so the score is too "
                 "high",
                 common.resample_training_only(change),

@@ -38,7 +38,7 @@ from leaklint.rules.common import Report
 
 def check(flow: Flow) -> Iterator[Report]:
     for prediction in flow.graph.predictions:
-        rankings = [score for score in prediction.scores if "ranking" in score.traits]
+        rankings = [score for score in prediction.scores if score.metric.has("ranking")]
         for folds in flow.lineage.held_out_by(prediction) if rankings else ():
             splitter = folds.splitter
             if not splitter or not splitter.has("leave_out"):
@@ -48,7 +48,7 @@ def check(flow: Flow) -> Iterator[Report]:
                 yield Report(
                     folds.site,
                     f"predictions from `{splitter.name}` folds are pooled into one "
-                    f"`{pooled[0].name}`",
+                    f"`{pooled[0].metric.name}`",
                     "each training fold's class balance moves against its held-out label",
                     [(pooled[0].site, "pooled here")],
                     "the pooled score is biased downward, most for small tables and strong "

@@ -39,7 +39,7 @@ def check(flow: Flow) -> Iterator[Report]:
                 f"{quoted(change.step.name)} changes the rows of {quoted(change.step.subject)} "
                 f"before it is {common.divided(change.divisions[0])}",
                 "rows are left out here",
-                common.change_trace(flow, change),
+                common.change_trace(change),
                 "the score describes only the rows that were kept",
                 "check that the same rows are left out in production",
             )

@@ -29,7 +29,8 @@ print(model.score(X_test, y_test))
 from collections.abc import Iterator
 
 from leaklint.graph import overlap
-from leaklint.graph.graph import Division, Fit, Kind, Prediction
+from leaklint.graph.events import Fit, Prediction
+from leaklint.graph.rows import Division, Kind
 from leaklint.queries.flow import Flow
 from leaklint.queries.lineage import Trial
 from leaklint.queries.row_changes import Effect
@@ -39,13 +40,11 @@ MAX_EARLIER_FITS = 12
 
 
 def check(flow: Flow) -> Iterator[Report]:
-    resampled = sum(
-        {
-            1 << change.node.id
-            for change in flow.changes.before
-            if change.effect in (Effect.ADDS, Effect.REMOVES_BY_CLASS)
-        }
-    )
+    resampled = {
+        change.node
+        for change in flow.changes.before
+        if change.effect in (Effect.ADDS, Effect.REMOVES_BY_CLASS)
+    }
     # Some people train on the second part of a split. Scoring the first shows that they mean to.
     swapped = {
         (trial.fit, division)
@@ -59,14 +58,14 @@ def check(flow: Flow) -> Iterator[Report]:
         if division is None or 0 in sides[division]:
             continue
         for fit in _history(last):
-            if not (fit.labels or fit.model.stateful) or not fit.site.can_meet(prediction.site):
+            if not (fit.labels or fit.is_stateful) or not fit.site.can_meet(prediction.site):
                 continue
             if any(isinstance(influence, Prediction) for influence, _ in fit.influences):
                 continue  # it tunes or blends other models' predictions
             if division.internal and fit is not last:
                 continue
             if (
-                fit.rows.ancestry & prediction.rows.ancestry & resampled
+                resampled & fit.rows.ancestry & prediction.rows.ancestry
                 or (fit, division) in swapped
             ):
                 continue

@@ -43,7 +43,7 @@ def check(flow: Flow) -> Iterator[Report]:
             f"{quoted(change.step.name)} undersamples {quoted(change.step.subject)} before it is "
             f"{common.divided(change.divisions[0])}, which changes the held-out class prevalence",
             "rows are removed by class here",
-            common.change_trace(flow, change),
+            common.change_trace(change),
             "no copy crosses, but precision, F1 and accuracy are measured at an unreal class "
             "balance",
             common.resample_training_only(change),

@@ -27,7 +27,7 @@ print(f1_score(y_test, model.predict(X_test)))
 
 from collections.abc import Iterator
 
-from leaklint.graph.graph import Fit
+from leaklint.graph.events import Fit
 from leaklint.queries.flow import Flow
 from leaklint.rules.common import Report, quoted
 
@@ -35,9 +35,7 @@ from leaklint.rules.common import Report, quoted
 def check(flow: Flow) -> Iterator[Report]:
     for division in flow.lineage.divisions:
         # Resampled rows are balanced, and that they are divided is another rule's finding.
-        if division.stratified is not False or any(
-            rows.ancestry & flow.graph.resampled for rows in division.inputs
-        ):
+        if division.stratified is not False or any(rows.is_resampled for rows in division.inputs):
             continue
         fits = (use for use in flow.lineage.uses[division] if isinstance(use, Fit))
         fit = next((fit for fit in fits if flow.imbalance(fit)), None)

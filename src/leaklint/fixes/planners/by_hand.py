@@ -7,7 +7,7 @@ import libcst as cst
 from leaklint.findings import Fix
 from leaklint.fixes.editor import Editor, require
 from leaklint.fixes.planners.downstream import RESHAPES, Downstream, Resampler
-from leaklint.graph.graph import Op, Step
+from leaklint.graph.rows import Op, Step
 from leaklint.queries.row_changes import Effect, RowChange
 
 

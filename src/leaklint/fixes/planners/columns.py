@@ -7,7 +7,7 @@ from leaklint.findings import Fix
 from leaklint.fixes.editor import Code, Editor, names_in, require
 from leaklint.fixes.name_index import IndexedLine
 from leaklint.fixes.planners.splits import TRAINING_ONLY, Split, fit_after_split, read_split
-from leaklint.graph.graph import is_named
+from leaklint.graph.columns import is_named
 from leaklint.queries.learned import Leak
 
 _TARGET = re.compile(r"(\w+)(\[[^=]+\]) *= *")

@@ -8,7 +8,8 @@ from leaklint.fixes.editor import Editor, names_in, one_per_place, require
 from leaklint.fixes.name_index import IndexedLine
 from leaklint.fixes.planners import folds
 from leaklint.fixes.planners.splits import read_split
-from leaklint.graph.graph import Division, Fit, Handling, Kind, Rows, Step
+from leaklint.graph.events import Fit, Handling
+from leaklint.graph.rows import Division, Kind, Rows, Step
 
 _HARMLESS = DISPLAY | words(
     "DataFrame Series array asarray copy ravel astype to_numpy Counter bincount sorted list set "

@@ -6,8 +6,8 @@ import libcst as cst
 
 from leaklint.fixes.editor import Code, Editor, expect, names_in, require
 from leaklint.fixes.name_index import IndexedLine
-from leaklint.graph.graph import Division
-from leaklint.interpreter.state.values import Dict, Estimator, Seq
+from leaklint.graph.components import Component, Setting
+from leaklint.graph.rows import Division
 from leaklint.sources.lines import STRING_OR_COMMENT
 
 _FUNCTIONS = frozenset({"cross_val_score", "cross_validate", "cross_val_predict", "learning_curve"})
@@ -48,11 +48,10 @@ def put_in_pipeline(
         _mend_uses(editor, code.line, is_sampler)
 
 
-def _prefix_grid(editor: Editor, code: Code, search: Estimator) -> None:
+def _prefix_grid(editor: Editor, code: Code, search: Component) -> None:
     grid = code.needed(1, "param_grid", "param_distributions")
     require("resource" not in code.keywords)
-    value = search.arguments.get("grid")
-    site = value.site if isinstance(value, Dict) else None
+    form, site = search.settings.get("grid", Setting("other"))
     if (
         isinstance(grid, cst.Name)
         and site
@@ -78,10 +77,10 @@ def _prefix_grid(editor: Editor, code: Code, search: Estimator) -> None:
     else:
         require(isinstance(grid, cst.Name | cst.Attribute | cst.Call | cst.Subscript))
         prefixed = f'{{f"{MODEL}__{{key}}": values for key, values in '
-        if isinstance(value, Dict):
+        if form == "dict":
             editor.wrap(code, grid, grid, prefixed, ".items()}")
         else:
-            require(isinstance(value, Seq))
+            require(form == "list")
             editor.wrap(code, grid, grid, f"[{prefixed}grid.items()}} for grid in ", "]")
 
 

@@ -6,9 +6,8 @@ import libcst as cst
 
 from leaklint.findings import Fix
 from leaklint.fixes.editor import Editor, require
-from leaklint.graph.graph import Placement
-from leaklint.interpreter.estimators import pipelines
-from leaklint.interpreter.state.values import Const, Estimator, Instance, Seq, Value, options
+from leaklint.graph.components import Component
+from leaklint.graph.events import Placement
 
 _ALIASES = {"Pipeline": "ImbPipeline", "make_pipeline": "make_imb_pipeline"}
 
@@ -20,13 +19,13 @@ def plan(editor: Editor, placement: Placement) -> Fix:
     twins = [other for other in everything if other.site.node is code.call]
     require(all(map(_suits_imblearn, twins)))
     # A pipeline that resamples can only be the last step of another.
-    require(not any(twin in _inner_steps(other) for other in everything for twin in twins))
+    require(not any(twin in other.inner_steps for other in everything for twin in twins))
     if not _swap_import(editor, code.call.func, pipeline.name):
         local = editor.imported(
             "imblearn.pipeline", pipeline.name, code.line, _ALIASES[pipeline.name]
         )
         editor.replace(code, code.call.func, local)
-    could_only_raise = not placement.is_candidate and placement.sampler in _inner_steps(pipeline)
+    could_only_raise = not placement.is_candidate and placement.sampler in pipeline.inner_steps
     is_replaced = any(
         use.pipeline is pipeline and use.is_candidate for use in editor.flow.graph.placements
     )
@@ -35,27 +34,10 @@ def plan(editor: Editor, placement: Placement) -> Fix:
     )
 
 
-def _inner_steps(pipeline: Estimator) -> list[Value]:
-    """The steps after which the rows must still be in line with the labels."""
-    steps = pipelines.steps(pipeline)
-    inner = steps if pipeline.has("parallel") else steps[:-1]
-    return [option for step in inner for option in options(step.value)]
-
-
-def _suits_imblearn(pipeline: Estimator) -> bool:
+def _suits_imblearn(pipeline: Component) -> bool:
     """imblearn's rejects a `Pipeline` before its last step, and an unknown step may be one."""
-    if not isinstance(pipeline.steps, Seq):
-        return False
-    items = pipeline.steps.values
-    steps = [item.values[-1] if isinstance(item, Seq) and item.items else item for item in items]
-    return all(
-        isinstance(option, Const | Instance)
-        or (
-            isinstance(option, Estimator)
-            and (option.entry.role != "pipeline" or option.has("parallel"))
-        )
-        for step in steps[:-1]
-        for option in options(step)
+    return not pipeline.has_unknown_steps and all(
+        step.entry.role != "pipeline" or step.has("parallel") for step in pipeline.inner_steps
     )
 
 
@@ -80,7 +62,7 @@ def _swap_import(editor: Editor, callee: cst.BaseExpression, name: str) -> bool:
     if any(
         other.has("samplers") and inner in built
         for other in editor.flow.graph.pipelines
-        for inner in _inner_steps(other)
+        for inner in other.inner_steps
     ):
         return False
     rest = [other for other in imported[1].replace(",", " ").split() if other != name]

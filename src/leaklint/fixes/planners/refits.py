@@ -5,7 +5,9 @@ import libcst as cst
 from leaklint.findings import Fix
 from leaklint.fixes.editor import Editor, expect, require
 from leaklint.fixes.planners.transformers import can_transform
-from leaklint.graph.graph import Learning, Prediction
+from leaklint.graph.events import Prediction
+from leaklint.graph.influences import in_order
+from leaklint.graph.rows import Learning
 from leaklint.queries.learned import Leak
 
 
@@ -22,9 +24,8 @@ def plan(editor: Editor, leak: Leak) -> Fix:
     trained = {
         influence.site.place: influence
         for fit in prediction.fits
-        for influence, _ in fit.influences
-        if isinstance(influence, Learning)
-        and (influence.name, influence.columns) == (refit.name, refit.columns)
+        for influence in in_order(fit.influences, Learning)
+        if (influence.name, influence.columns) == (refit.name, refit.columns)
         and influence.site.serial < refit.site.serial
         and editor.flow.lineage.sides_seen(influence.rows, leak.division) == {0}
     }

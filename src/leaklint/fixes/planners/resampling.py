@@ -10,8 +10,7 @@ from leaklint.fixes.name_index import IndexedLine
 from leaklint.fixes.planners import by_hand, folds
 from leaklint.fixes.planners.downstream import Downstream, Resampler
 from leaklint.fixes.planners.splits import read_split
-from leaklint.graph.graph import Division, Kind, Step
-from leaklint.interpreter.state.values import Const
+from leaklint.graph.rows import Division, Kind, Step
 from leaklint.queries.row_changes import RowChange
 
 
@@ -38,11 +37,11 @@ def plan(editor: Editor, change: RowChange) -> Fix:
     if step.sampler is None:
         return by_hand.plan(editor, change)
     # Counts that suit the whole table may be impossible for a part of it.
-    strategies = (step.sampler.arguments.get(name) for name in ("sampling_strategy", "ratio"))
-    require(all(isinstance(strategy, Const | None) for strategy in strategies))
+    strategies = map(step.sampler.settings.get, ("sampling_strategy", "ratio"))
+    require(all(strategy.form == "constant" for strategy in strategies if strategy))
     resampling, downstream = read_resampling(editor, step), Downstream(editor, step)
     for division in downstream.first:  # no other step may depend on which rows there are
-        between = editor.flow.graph.among(division.inputs[0].ancestry & ~change.node.ancestry)
+        between = division.inputs[0].ancestry - change.node.ancestry
         require(all(isinstance(node.cause, Division) for node in between))
     require_no_array_use(editor, resampling, step, ("[]",))
     for strategy in (_hoist_split, _redirect, _drop_and_resample_later):
@@ -153,9 +152,7 @@ def _redirect(
                 {*outputs, *given}
             )
         )
-        require(
-            division.groups is None or not division.groups.ancestry & editor.flow.graph.resampled
-        )
+        require(division.groups is None or not division.groups.is_resampled)
         for node, text in changes:
             editor.replace(code, node, original[text])
         lines.append(code.line)

@@ -8,7 +8,7 @@ import libcst as cst
 
 from leaklint.fixes.editor import Code, Editor, names_in, require
 from leaklint.fixes.name_index import IndexedLine
-from leaklint.graph.graph import Division
+from leaklint.graph.rows import Division
 
 TRAINING_ONLY = "fit it on the training part only"
 

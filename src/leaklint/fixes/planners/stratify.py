@@ -4,7 +4,7 @@ import libcst as cst
 
 from leaklint.findings import Fix
 from leaklint.fixes.editor import Editor, require
-from leaklint.graph.graph import Division
+from leaklint.graph.rows import Division
 
 
 def plan(editor: Editor, division: Division) -> Fix:

@@ -9,7 +9,7 @@ from leaklint.fixes.editor import Code, Editor, NoFixError, names_in, one_per_pl
 from leaklint.fixes.name_index import IndexedLine
 from leaklint.fixes.planners import columns, folds
 from leaklint.fixes.planners.splits import TRAINING_ONLY, Split, fit_after_split, read_split
-from leaklint.graph.graph import Division, Learning
+from leaklint.graph.rows import Division, Learning
 from leaklint.queries.learned import Leak
 
 _SHOWN = r"(?:(?:print|display)\(.*\)|{0}(?:\.shape|\[\d*:\d*\]|\.head\(\d*\))?) *"

@@ -26,7 +26,7 @@ def run_search(m: Machine, search: Estimator, X: Data, call: Call) -> None:
     named = search.arguments | {"X": X, "y": call.get(1, "y") or NONE}
     if groups := call.get(2, "groups"):
         named["groups"] = groups
-    _cross_validate(m, search.entry, named, call.open or search.open, search)
+    _cross_validate(m, search.entry, named, call.open or search.record.open, search)
 
 
 def cross_validate(m: Machine, entry: Entry, call: Call) -> Value:
@@ -45,7 +45,7 @@ def _cross_validate(
 ) -> Value:
     X, y, cv = as_table(m, named["X"]), named.get("y", NONE), named.get("cv")
     if isinstance(cv, Folds):
-        splitter = cv.template.splitter
+        splitter: Estimator | None = cv.splitter
     else:
         splitter = cv if isinstance(cv, Estimator) and cv.entry.role == "splitter" else None
     division = splitting.folds_template(m, entry.name, X, splitter)
@@ -53,14 +53,12 @@ def _cross_validate(
     division.internal, division.read = True, {0, 1}
     division.labels = labels.columns if labels else X.labels
     division.has_plain_labels = labels is not None and splitting.is_plain(labels)
-    division.search = search
-    division.reports = not (entry.role == "search" and "own_folds" in entry.traits)
+    division.search = search.record if search else None
+    division.reports = not (entry.role == "search" and entry.has("own_folds"))
     has_params = any(is_given(named.get(name)) for name in ("params", "fit_params"))
     if cv is splitter or isinstance(cv, Const | None):
         may_have |= (
-            has_params
-            or m.routes_metadata
-            or (entry.role != "search" and "own_folds" in entry.traits)
+            has_params or m.routes_metadata or (entry.role != "search" and entry.has("own_folds"))
         )
         splitting.note_groups(m, division, named.get("groups"), may_have)
     m.graph.divide(division)
@@ -78,8 +76,9 @@ def _cross_validate(
     outer = m.loops
     m.loops += (division.site,)
     predicted, _ = m.heap.attempt(one_fold)
-    if "predicts" not in entry.traits:
-        traits = scoring.scorer_traits(named.get("scoring"), entry)
-        predicted = scoring.score(m, entry.name, traits, [predicted])
+    if not entry.has("predicts"):
+        default = None if entry.has("own_folds") else "accuracy"
+        metric = scoring.scorer(entry.name, named.get("scoring"), default)
+        predicted = scoring.score(m, metric, [predicted])
     m.loops = outer
     return predicted

@@ -1,7 +1,9 @@
 """Calling a method of a library object."""
 
 from leaklint.catalog import imbalanced, neural, scikit_learn
-from leaklint.graph.graph import Learning, Op, Prediction
+from leaklint.graph.events import Prediction
+from leaklint.graph.influences import in_order
+from leaklint.graph.rows import Learning, Op
 from leaklint.interpreter.estimators import pipelines, scoring
 from leaklint.interpreter.estimators.estimators import attribute
 from leaklint.interpreter.estimators.fitting import features, fit_model, own_metric, through_steps
@@ -58,8 +60,8 @@ def _use(m: Machine, estimator: Estimator, name: str, call: Call) -> Value | Non
         return _predict(m, estimator, features(m, call))
     if name in scikit_learn.SCORE_METHODS:
         data = features(m, call)
-        predicted = data if any(influences_of(data, Prediction)) else _predict(m, estimator, data)
-        return scoring.score(m, name, own_metric(estimator, name), [predicted])
+        predicted = data if influences_of(data, Prediction) else _predict(m, estimator, data)
+        return scoring.score(m, own_metric(estimator, name), [predicted])
     if name in scikit_learn.RELEVANCE_ATTRIBUTES:
         return attribute(m, estimator, name)
     if name == "inverse_transform":
@@ -81,7 +83,7 @@ def _configure(m: Machine, estimator: Estimator, name: str, call: Call) -> Value
             estimator.stateful = True
         elif estimator.entry.role == "pipeline":
             pipelines.set_steps(m, estimator, call.kwargs)
-        estimator.arguments = estimator.arguments | call.kwargs
+        estimator.configure(call.kwargs)
         return estimator
     if name.startswith(("set", "get_booster")) or (
         name in _RETURNS_SELF and not any(data.rows.loaded for data in all_data(m, call.args))
@@ -114,9 +116,7 @@ def _transform(m: Machine, estimator: Estimator, data: Data) -> Data:
         return scoring.predict(m, estimator, data)  # Spark's models predict by `transform`
     if estimator.has("removes"):
         step = m.step(Op.TRIM, estimator.name, data)
-        step.learned = tuple(
-            influence for influence, _ in estimator.learned if isinstance(influence, Learning)
-        )
+        step.learned = tuple(in_order(estimator.learned, Learning))
         return m.after(step, data)
     result = data.derived(shape=Shape.TABLE if data.shape is Shape.COLUMN else None)
     result.influences |= estimator.learned

@@ -2,7 +2,8 @@
 
 from leaklint.catalog import neural, scikit_learn
 from leaklint.catalog.entry import Entry
-from leaklint.graph.graph import Learning
+from leaklint.graph.influences import in_order
+from leaklint.graph.rows import Learning
 from leaklint.interpreter.estimators import pipelines
 from leaklint.interpreter.state.data import summary_of
 from leaklint.interpreter.state.machine import Call, Machine
@@ -17,17 +18,14 @@ from leaklint.interpreter.state.values import (
 
 
 def construct(m: Machine, entry: Entry, call: Call) -> Estimator:
-    estimator = Estimator(entry, m.site(), call.named(entry))
-    estimator.open = call.open
+    estimator = Estimator(entry, m.site(), call.named(entry), call.open)
     if entry.role == "pipeline":
-        steps = (
-            Seq.of(*call.args) if "variadic" in entry.traits else estimator.arguments.get("steps")
-        )
+        steps = Seq.of(*call.args) if entry.has("variadic") else estimator.arguments.get("steps")
         estimator.steps = steps
         if isinstance(steps, Seq):
             steps.owner = estimator
-        m.graph.pipelines.append(estimator)
-        pipelines.note_samplers(m, estimator)
+        m.graph.pipelines.append(estimator.record)
+        pipelines.note_steps(m, estimator)
     elif entry.role == "search":
         pipelines.note_grid(m, estimator)
     estimator.stateful |= constant(call.kwargs.get("warm_start")) is True
@@ -52,7 +50,7 @@ def attribute(m: Machine, estimator: Estimator, name: str) -> Value:
                 fit.rows,
                 fit.subject,
                 fit.columns,
-                estimator,
+                estimator.record,
                 supervised=bool(fit.labels),
                 relevance=True,
             )
@@ -60,7 +58,7 @@ def attribute(m: Machine, estimator: Estimator, name: str) -> Value:
             if fit.labels or (name == "get_support" and estimator.has("learns"))
         ]
         return summary_of(m, *rankings) if rankings else Scalar()
-    learned = [influence for influence, _ in estimator.learned if isinstance(influence, Learning)]
+    learned = in_order(estimator.learned, Learning)
     if name in scikit_learn.STATISTIC_ATTRIBUTES:
         return summary_of(m, *learned)
     if name == "sample_indices_" and estimator.picked:
@@ -77,7 +75,7 @@ def attribute(m: Machine, estimator: Estimator, name: str) -> Value:
         return estimator
     if is_method(name) or name == "split":
         return Method(estimator, name)
-    return estimator.arguments.get(name) or Scalar((estimator, name))
+    return estimator.arguments.get(name) or Scalar(m.token(estimator.token, name))
 
 
 def step_of(pipeline: Estimator, key: Value) -> Value:

@@ -2,7 +2,9 @@
 
 from leaklint.catalog import boosting, scikit_learn
 from leaklint.catalog.entry import Entry
-from leaklint.graph.graph import ColumnInfluence, Fit, Kind, Learning, Prediction, Score
+from leaklint.graph.events import Fit, Prediction, Score
+from leaklint.graph.influences import Influences
+from leaklint.graph.rows import Kind, Learning
 from leaklint.interpreter.estimators import pipelines, scoring
 from leaklint.interpreter.estimators.cross_validation import run_search
 from leaklint.interpreter.estimators.estimators import unknown_model
@@ -36,12 +38,14 @@ _FEATURES = ("X", "x", "data", "raw_documents", "generator", "dataset", "inputs"
 _VALIDATION = ("validation_data", "eval_set")
 
 
-def own_metric(estimator: Estimator, name: str) -> tuple[str, ...]:
+def own_metric(estimator: Estimator, name: str) -> Entry:
     if name == "score":
-        return scoring.scorer_traits(estimator.arguments.get("scoring"), Entry("", "model"))
+        return scoring.scorer(name, estimator.arguments.get("scoring"), "accuracy")
     metrics = estimator.arguments.get("metrics")
     names = {constant(value) for value in metrics.values} if isinstance(metrics, Seq) else set()
-    return ("accuracy",) if names and names <= {"accuracy", "acc"} else ()
+    return scoring.scorer(
+        name, None, "accuracy" if names and names <= {"accuracy", "acc"} else None
+    )
 
 
 def features(m: Machine, call: Call) -> Data:
@@ -80,12 +84,13 @@ def fit_model(m: Machine, estimator: Estimator, call: Call, keeps_weights: bool 
     if role == "sampler":
         return
     labels = as_data(m, y)
-    fit = Fit(m.site(), estimator, X.rows, X.name, X.columns, X.influences, X.labels)
+    fit = Fit(m.site(), estimator.record, X.rows, X.name, X.columns, X.influences, X.labels)
     fit.labels = labels.columns if labels else X.labels
-    fit.models = tuple(pipelines.parts_of(estimator))
-    if any(part.has("predicts") for part in fit.models):
+    parts = tuple(pipelines.parts_of(estimator))
+    fit.models, fit.is_stateful = tuple(part.record for part in parts), estimator.stateful
+    if any(part.has("predicts") for part in parts):
         fit.labels = frozenset({"label"})  # Spark's models find it in the table
-    fit.imbalance = _imbalance(fit.models, call)
+    fit.imbalance = _imbalance(parts, call)
     if estimator.stateful or keeps_weights:
         fit.previous = estimator.fits
     learned = _learn(m, estimator, X, labels)
@@ -106,7 +111,7 @@ def fit_model(m: Machine, estimator: Estimator, call: Call, keeps_weights: bool 
 def _refitted(m: Machine, search: Estimator) -> Estimator:
     """A search's best estimator, which makes no folds when it is fitted again."""
     inner = search.arguments.get("estimator")
-    best = inner.copy() if isinstance(inner, Estimator) else unknown_model(m, search.name)
+    best = inner.duplicate() if isinstance(inner, Estimator) else unknown_model(m, search.name)
     best.fits, best.learned = search.fits, search.learned
     return best
 
@@ -118,11 +123,13 @@ def _only_transforms(pipeline: Estimator) -> bool:
     )
 
 
-def _learn(m: Machine, estimator: Estimator, X: Data, y: Data | None) -> frozenset[ColumnInfluence]:
+def _learn(m: Machine, estimator: Estimator, X: Data, y: Data | None) -> Influences:
     if X.shape is Shape.ROW or not (_learns(estimator) or estimator.has("detector")):
         return frozenset()
     site = m.fitting[0] if m.fitting else m.site()
-    learning = Learning(site, estimator.name, X.rows, X.name, X.columns, estimator, onto=X.columns)
+    learning = Learning(
+        site, estimator.name, X.rows, X.name, X.columns, estimator.record, onto=X.columns
+    )
     learning.supervised = estimator.has("supervised")
     learning.fills, learning.detector = estimator.has("fills"), estimator.has("detector")
     m.graph.learnings.append(learning)
@@ -153,9 +160,7 @@ def _is_unknown(value: Value | None) -> bool:
     return isinstance(value, Data) and not value.rows.loaded and not value.summary
 
 
-def _fit_pipeline(
-    m: Machine, pipeline: Estimator, X: Data, call: Call
-) -> frozenset[ColumnInfluence]:
+def _fit_pipeline(m: Machine, pipeline: Estimator, X: Data, call: Call) -> Influences:
     steps = pipelines.steps(pipeline)
     last = steps[-1].value if steps and not _only_transforms(pipeline) else None
     has_folds = any(part.entry.role == "search" for part in pipelines.parts_of(last))
@@ -206,7 +211,7 @@ def _validate(m: Machine, model: Estimator, fit: Fit, X: Data, call: Call) -> No
         held = all_data(m, [s.values[0] if isinstance(s, Seq) and s.items else s for s in sets])
     for data in held:
         predicted = scoring.predict(m, model, as_table(m, data), monitors=True)
-        scoring.score(m, "fit", own_metric(model, "fit"), [predicted])
+        scoring.score(m, own_metric(model, "fit"), [predicted])
     if held and _stops_early(model, call):
         fit.stopped_on = (held[-1].rows,)
 
@@ -241,11 +246,17 @@ def backward(m: Machine, loss: Data) -> None:
     """torch's `loss.backward()` trains each model on the rows that the loss was computed from."""
     predictions = [score.prediction for score in influences_of(loss, Score)]
     for made in predictions or influences_of(loss, Prediction):
-        model = made.model
+        model = m.estimators[made.model]
         fit = Fit(
-            m.site(), model, made.rows, made.subject, made.columns, made.influences, loss.labels
+            m.site(),
+            made.model,
+            made.rows,
+            made.subject,
+            made.columns,
+            made.influences,
+            loss.labels,
         )
-        fit.previous = model.fits
+        fit.previous, fit.is_stateful = model.fits, model.stateful
         m.heap.touch(model)
         model.fits = (fit,)
         m.graph.fits.append(fit)

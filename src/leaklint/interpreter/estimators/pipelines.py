@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from leaklint.graph.graph import Placement
+from leaklint.graph.events import Placement
 from leaklint.graph.site import Site
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
+    Const,
     Dict,
     Estimator,
     Instance,
@@ -55,12 +56,31 @@ def parts_of(value: Value | None, depth: int = 0) -> Iterator[Estimator]:
                 yield from parts_of(step.value, depth + 1)
 
 
-def note_samplers(m: Machine, pipeline: Estimator) -> None:
-    """Record the samplers that are steps now. Call after every change to the steps."""
-    here = m.site()
-    for step in steps(pipeline):
+def note_steps(m: Machine, pipeline: Estimator) -> None:
+    """Record the steps as they are now. Call after every change to them."""
+    here, record, known = m.site(), pipeline.record, steps(pipeline)
+    for step in known:
         if step.site.can_meet(here):
             _place(m, step.site, step.value, pipeline)
+    inner = known if pipeline.has("parallel") else known[:-1]
+    record.inner_steps |= {
+        option.record
+        for step in inner
+        for option in options(step.value)
+        if type(option) is Estimator
+    }
+    record.has_unknown_steps |= _has_unknown_steps(pipeline.steps)
+
+
+def _has_unknown_steps(listed: Value | None) -> bool:
+    if not isinstance(listed, Seq):
+        return True
+    inner = (v.values[-1] if isinstance(v, Seq) and v.items else v for v in listed.values[:-1])
+    return not all(
+        isinstance(option, Const | Instance | Estimator)
+        for step in inner
+        for option in options(step)
+    )
 
 
 def _place(
@@ -72,7 +92,7 @@ def _place(
             and option.entry.role == "sampler"
             and not m.callee_is_uncertain
         ):
-            m.graph.placements.append(Placement(site, option, pipeline, candidate))
+            m.graph.placements.append(Placement(site, option.record, pipeline.record, candidate))
 
 
 def set_steps(m: Machine, pipeline: Estimator, settings: dict[str, Value]) -> None:

@@ -2,25 +2,30 @@
 
 from collections.abc import Iterable
 
-from leaklint.catalog.entry import Entry
-from leaklint.graph.graph import Choice, ColumnInfluence, Division, Prediction, Score
+from leaklint.catalog.entry import Entry, Trait
+from leaklint.graph.events import Choice, Prediction, Score
+from leaklint.graph.influences import NO_INFLUENCES, Influences
+from leaklint.graph.rows import Division
 from leaklint.interpreter.state.data import all_data, influences_of, summary_of
 from leaklint.interpreter.state.machine import Machine
-from leaklint.interpreter.state.values import NO_INFLUENCES, Data, Estimator, Shape, Value, constant
+from leaklint.interpreter.state.values import Data, Estimator, Shape, Value, constant
 
 MAX_PREDICTIONS = 24
-_SCORERS: dict[str, tuple[str, ...]] = {"accuracy": ("accuracy",), "roc_auc": ("ranking",)}
+_SCORERS: dict[str, tuple[Trait, ...]] = {"accuracy": ("accuracy",), "roc_auc": ("ranking",)}
 
 
 def predict(m: Machine, model: Estimator, data: Data, monitors: bool = False) -> Data:
+    settings = [value for value in model.arguments.values() if isinstance(value, Data)]
+    m.estimators[model.record] = model
     prediction = Prediction(
         m.site(),
-        model,
+        model.record,
         model.fits,
         data.rows,
         data.name,
         data.columns,
         data.influences,
+        choices=frozenset(c for setting in settings for c in influences_of(setting, Choice)),
         monitors=monitors,
     )
     m.graph.predictions.append(prediction)
@@ -29,57 +34,58 @@ def predict(m: Machine, model: Estimator, data: Data, monitors: bool = False) ->
     return Data(data.rows, frozenset({"@prediction"}), shape, frozenset({(prediction, None)}))
 
 
-def score(m: Machine, name: str, traits: tuple[str, ...], values: Iterable[Value]) -> Data:
+def score(m: Machine, metric: Entry, values: Iterable[Value]) -> Data:
     """Score whichever predictions are among the values."""
     parts = all_data(m, values)
     predictions = [influence for part in parts for influence in influences_of(part, Prediction)]
     choices = frozenset(influence for part in parts for influence in influences_of(part, Choice))
     if not predictions:
-        m.graph.loose_metrics.append(traits)
-    return summary_of(m, influences=_record(m, name, traits, predictions, choices))
+        m.graph.loose_metrics.add(metric)
+    return summary_of(m, influences=_record(m, metric, predictions, choices))
 
 
 def _record(
     m: Machine,
-    name: str,
-    traits: tuple[str, ...],
+    metric: Entry,
     predictions: Iterable[Prediction],
     choices: frozenset[Choice] = frozenset(),
-) -> frozenset[ColumnInfluence]:
+) -> Influences:
     scores = []
     m.graph.activity += 1
     for prediction in list(dict.fromkeys(predictions))[-MAX_PREDICTIONS:]:
-        settings = [v for v in prediction.model.arguments.values() if isinstance(v, Data)]
-        chosen = choices.union(*(influences_of(setting, Choice) for setting in settings))
-        scores.append(Score(m.site(), name, prediction, traits, chosen))
+        scores.append(Score(m.site(), metric, prediction, choices | prediction.choices))
         prediction.scores.append(scores[-1])
     return frozenset((made, None) for made in scores)
 
 
-def scorer_traits(scoring: Value | None, entry: Entry) -> tuple[str, ...]:
-    """The traits of the metric that a `scoring` argument names."""
-    default = None if "own_folds" in entry.traits else "accuracy"
-    return _SCORERS.get(str(constant(scoring) or default), ())
+def scorer(name: str, scoring: Value | None, default: str | None) -> Entry:
+    """The metric of a call that scores as its `scoring` argument says."""
+    return Entry(name, "metric", _SCORERS.get(str(constant(scoring) or default), ()))
 
 
-def by_hand(m: Machine, one: Data, other: Data, is_accuracy: bool) -> frozenset[ColumnInfluence]:
+def by_hand(m: Machine, one: Data, other: Data, is_accuracy: bool) -> Influences:
     """The scores made by comparing or subtracting, if one side is predictions and one the truth."""
     for predicted, truth in ((one, other), (other, one)):
         if (
             not predicted.influences
             or truth.shape is Shape.SUMMARY
-            or any(influences_of(truth, Prediction))
+            or influences_of(truth, Prediction)
         ):
             continue
         scored = [p for p in influences_of(predicted, Prediction) if _is_truth(m, p, truth)]
         if scored:
-            return _record(m, "a comparison", ("accuracy",) if is_accuracy else (), scored)
+            return _record(
+                m, scorer("a comparison", None, "accuracy" if is_accuracy else None), scored
+            )
     return NO_INFLUENCES
 
 
 def _is_truth(m: Machine, prediction: Prediction, truth: Data) -> bool:
     shared = truth.rows.ancestry & prediction.rows.ancestry
-    if any(fit.labels & truth.columns or fit.rows.ancestry & shared for fit in prediction.fits):
+    if any(
+        fit.labels & truth.columns or not shared.isdisjoint(fit.rows.ancestry)
+        for fit in prediction.fits
+    ):
         return True
     cause = truth.rows.cause
     return isinstance(cause, Division) and any(map(prediction.rows.derives_from, cause.parts))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from leaklint.graph.graph import Kind
+from leaklint.graph.rows import Kind
 from leaklint.graph.site import Site
 from leaklint.interpreter.estimators import scoring
 from leaklint.interpreter.python import containers, iteration
@@ -52,7 +52,7 @@ def _isinstance(m: Machine, name: str, call: Call) -> Value:
     value, kind = call.get(0), call.get(1)
     if isinstance(value, Instance) and value.cls is kind:
         return Const(True)
-    return Scalar(("isinstance", value and value.key, kind and kind.key))
+    return Scalar(m.token("isinstance", value and value.key, kind and kind.key))
 
 
 @_handles("len")
@@ -65,8 +65,8 @@ def _len(m: Machine, name: str, call: Call) -> Value:
     )
     data = as_data(m, value) if is_rows else None
     if data is None or data.shape is Shape.ROW:
-        return Scalar(("len", value and value.key))
-    return tables.length(data)
+        return Scalar(m.token("len", value and value.key))
+    return tables.length(m, data)
 
 
 @_handles("range xrange")
@@ -80,9 +80,13 @@ def _convert(m: Machine, name: str, call: Call) -> Value:
     if isinstance(value, Data):
         return value.derived()
     if isinstance(value, Const) and name not in ("str", "bool"):
-        return value if name == "float" or type(value.value) is int else Scalar((name, value.key))
+        return (
+            value
+            if name == "float" or type(value.value) is int
+            else Scalar(m.token(name, value.key))
+        )
     if name == "str":
-        text = Scalar((name, value.key))
+        text = Scalar(m.token(name, value.key))
         text.is_element = True
         return text
     return value

@@ -1,6 +1,7 @@
 """Lists, tuples and dicts."""
 
-from leaklint.graph.graph import Choice, Op
+from leaklint.graph.events import Choice
+from leaklint.graph.rows import Op
 from leaklint.graph.site import Fact, Site
 from leaklint.interpreter.estimators import pipelines, scoring
 from leaklint.interpreter.rows.selection import subscript, under_tests
@@ -25,7 +26,7 @@ from leaklint.interpreter.state.values import (
 
 def any_of(m: Machine, values: list[Value], key: Value | None = None) -> Value:
     """An element that is picked by an unknown key."""
-    if isinstance(key, Data) and any(influences_of(key, Choice)):
+    if isinstance(key, Data) and influences_of(key, Choice):
         if not any(isinstance(value, Estimator) for value in values):
             return key.derived()
     if not values:
@@ -89,7 +90,7 @@ def add(
     repeats = any(loop is not UNROLLED for loop in m.loops[seq.depth :])
     seq.open |= is_open or repeats or len(items) > MAX_ITEMS
     if seq.owner:
-        pipelines.note_samplers(m, seq.owner)
+        pipelines.note_steps(m, seq.owner)
 
 
 UNROLLED = object()
@@ -101,7 +102,7 @@ def _item(m: Machine, value: Value, site: Site) -> Item:
         bool(m.loops)
         and isinstance(value, Data)
         and value.shape is Shape.TABLE
-        and not value.rows.ancestry & ((1 << m.loop_start) - 1)
+        and value.rows.oldest > m.loop_start
     )
     return Item(value, site, is_sample)
 

@@ -65,11 +65,11 @@ def _name(m: Machine, node: cst.Name) -> Value:
 
 def _number(m: Machine, node: cst.Integer | cst.Float) -> Value:
     if len(node.value) > 30:
-        return Scalar(node.value)
+        return Scalar(m.token("number", node.value))
     try:
         return Const(int(node.value) if type(node) is cst.Integer else float(node.value))
     except ValueError:
-        return Scalar(node.value)
+        return Scalar(m.token("number", node.value))
 
 
 def _string(m: Machine, node: cst.SimpleString) -> Value:
@@ -90,7 +90,7 @@ def _formatted(m: Machine, node: cst.FormattedString) -> Value:
     parts = [v for v in values if isinstance(v, Data) and v.shape in (Shape.ROW, Shape.SUMMARY)]
     if parts:
         return parts[0].derived()
-    text = Scalar(hash(tuple(value.key for value in values)))
+    text = Scalar(m.token("format", *(value.key for value in values)))
     text.is_element = True
     return text
 
@@ -244,7 +244,7 @@ def _connect(m: Machine, sign: str, left: Value, right: Value) -> Value:
         return operators.binary(m, sign, left, right)
     if sign == "|" and not isinstance(right, Scalar) and not getattr(right, "mask", None):
         return m.heap.join([operators.without_none(left), right])
-    return Scalar(hash((sign, left.key, right.key)))
+    return Scalar(m.token(sign, left.key, right.key))
 
 
 def _conditional(m: Machine, node: cst.IfExp) -> Value:

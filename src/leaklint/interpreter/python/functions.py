@@ -186,7 +186,7 @@ def call_instance(m: Machine, instance: Instance, call: Call) -> Value:
 def call_network(m: Machine, model: Estimator, call: Call) -> Value:
     parts = all_data(m, call.values)
     if model.entry.role == "loss":
-        return scoring.score(m, model.name, (), call.values)
+        return scoring.score(m, model.entry, call.values)
     if not parts:
         return m.unknown()
     data = primary(parts)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator
 from functools import partial
 
-from leaklint.graph.graph import Kind
+from leaklint.graph.rows import Kind
 from leaklint.graph.site import Fact
 from leaklint.interpreter.python import containers
 from leaklint.interpreter.rows import sampling, selection, splitting
@@ -52,7 +52,9 @@ def stream(m: Machine, value: Value) -> Stream:
         return _folds(m, value)
     if isinstance(value, Either):
         streams = [stream(m, option) for option in value.options]
-        return Stream(lambda: m.one_of([each.turn() for each in streams], value), streams[0].over)
+        return Stream(
+            lambda: m.one_of([each.turn() for each in streams], value.token), streams[0].over
+        )
     if isinstance(value, Grouped):
         return Stream(partial(_group, m, value))
     if isinstance(value, Dict):
@@ -113,7 +115,7 @@ def turns(m: Machine, iterable: Value) -> Generator[Value, None, None]:
     try:
         for _ in range(count):
             activity = m.graph.activity
-            m.loop_start, m.tests = len(m.graph.nodes), ()
+            m.loop_start, m.tests = m.graph.count, ()
             yield take()
             if m.fuel <= 0 or (known is None and activity == m.graph.activity):
                 break
@@ -126,7 +128,7 @@ def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value
     """The values for `count` targets, of which the one at `star` takes a list."""
     if isinstance(value, Either):
         unpacked = [unpack(m, option, count, star) for option in value.options]
-        return [m.one_of(place, value) for place in zip(*unpacked, strict=True)]
+        return [m.one_of(place, value.token) for place in zip(*unpacked, strict=True)]
     if isinstance(value, Folds) and count == 1:
         return [splitting.fold(m, value, 0, Kind.SPLIT)]
     if isinstance(value, Dict):
@@ -160,5 +162,5 @@ def _piece(m: Machine, data: Data, number: int) -> Data:
     if not (data.rows.parents or data.influences):
         return m.unknown(loaded=data.rows.loaded)
     piece = m.through_unknown(data)
-    piece.columns = frozenset({f"@{piece.rows.id}"})
+    piece.columns = frozenset({f"@{piece.rows.number}"})
     return piece

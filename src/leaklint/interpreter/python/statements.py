@@ -8,7 +8,7 @@ from typing import Any, cast
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
-from leaklint.graph.graph import Division
+from leaklint.graph.rows import Division
 from leaklint.graph.site import Fact, Guard
 from leaklint.interpreter.estimators import scoring
 from leaklint.interpreter.python import containers, imports, iteration

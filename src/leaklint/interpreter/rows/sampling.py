@@ -5,7 +5,9 @@ from itertools import permutations
 
 from leaklint.catalog.entry import Entry
 from leaklint.graph import overlap
-from leaklint.graph.graph import Augmentation, Op, Step
+from leaklint.graph.events import Augmentation
+from leaklint.graph.identity import Token
+from leaklint.graph.rows import Op, Step, latest_first
 from leaklint.graph.site import Fact
 from leaklint.interpreter.rows import selection
 from leaklint.interpreter.state.data import all_data, as_data, as_table, combined, stacked
@@ -25,7 +27,6 @@ from leaklint.interpreter.state.values import (
     Value,
     constant,
     is_given,
-    unique_key,
 )
 
 MAX_COMPARED = 8
@@ -34,7 +35,7 @@ MAX_COMPARED = 8
 def run_sampler(m: Machine, op: Op, name: str, call: Call, sampler: Estimator | None = None) -> Seq:
     X, y = as_table(m, call.get(0, "X")), as_table(m, call.get(1, "y"))
     step = m.step(op, name, X)
-    step.sampler, step.columns = sampler, y.columns
+    step.sampler, step.columns = sampler.record if sampler else None, y.columns
     if sampler and m.sampler_site:
         step.site = m.sampler_site
     X_new, y_new = m.after(step, X), m.after(step, y)
@@ -111,7 +112,7 @@ def index_range(m: Machine, entry: Entry | None, call: Call) -> Value:
     if counted:
         index.rows = counted
     else:
-        m.graph.ranges.add(index.rows)
+        index.rows.is_made_up = True
     index.base = index.rows
     is_whole = not counted or getattr(upper, "share", None) == 1
     if len(call.args) > 2 or (isinstance(lower, Const) and lower.value != 0):
@@ -130,7 +131,7 @@ def choice(m: Machine, entry: Entry, call: Call) -> Value:
         return combined(m, [part for part in all_data(m, call.args) if part.summary]) or Scalar()
     if not is_given(size):
         return element_of(data)
-    return draw(m, entry.name, [data], size, named.get("replace", "replace" in entry.traits))[0]
+    return draw(m, entry.name, [data], size, named.get("replace", entry.has("replace")))[0]
 
 
 def element_of(data: Data) -> Value:
@@ -139,7 +140,7 @@ def element_of(data: Data) -> Value:
         position.counts, position.picks = True, data
         return position
     element = data.derived(shape=None if data.shape is Shape.SUMMARY else Shape.ROW)
-    element.identity, element.base, element.mask = ("element", unique_key()), None, data.mask
+    element.identity, element.base, element.mask = Token(), None, data.mask
     return element
 
 
@@ -148,7 +149,7 @@ def random_mask(m: Machine, entry: Entry, call: Call) -> Value:
     if summaries := [part for part in all_data(m, call.args) if part.summary]:
         return combined(m, summaries) or Scalar()
     noise = m.unknown()
-    noise.mask = Mask(Fact(noise), Op.DRAW)
+    noise.mask = Mask(Fact(noise.token), Op.DRAW)
     return noise
 
 
@@ -194,7 +195,7 @@ def distinct(m: Machine, data: Data) -> Data:
         return data.derived()
     values = m.unknown(key=("distinct", data.rows, data.columns), name=data.name)
     values.shape, values.columns = Shape.COLUMN, data.columns
-    m.graph.ranges.add(values.rows)
+    values.rows.is_made_up = True
     return values
 
 
@@ -215,9 +216,9 @@ def unique(m: Machine, entry: Entry, call: Call) -> Value:
 def stack(m: Machine, entry: Entry, call: Call) -> Value:
     """`concat`, `vstack`, `hstack` and their kin."""
     named = call.named(entry)
-    arrays = Seq.of(*call.args[:2]) if "variadic" in entry.traits else named.get("arrays")
-    axis = call.get(2, "axis") if "variadic" in entry.traits else named.get("axis")
-    by_rows = constant(axis, "columns" in entry.traits) in (0, "index", "rows")
+    arrays = Seq.of(*call.args[:2]) if entry.has("variadic") else named.get("arrays")
+    axis = call.get(2, "axis") if entry.has("variadic") else named.get("axis")
+    by_rows = constant(axis, entry.has("columns")) in (0, "index", "rows")
     if "horizontal" in str(constant(named.get("how"))):
         by_rows = False
     is_flat = axis is None and entry.name in ("hstack", "append")
@@ -247,7 +248,7 @@ def stack_values(
     result = stacked(m, known or tables)  # an unknown part is most often an empty table to add to
     m.graph.activity += 1
     if len(known) > 1:
-        m.graph.joins.setdefault(result.rows, m.site())
+        result.rows.stacked_at = result.rows.stacked_at or m.site()
     if result.shape is not Shape.INDEX:
         result.base = tables[0].rows
     for (one, whole), (other, part) in permutations(items[:MAX_COMPARED], 2):
@@ -265,7 +266,7 @@ def _are_copies(whole: Data, part: Data) -> bool:
 
 def _with_copies(m: Machine, name: str, result: Data, whole: Data, part: Data) -> Data:
     """One cause is one step: if the copies were drawn or made elsewhere, that is the step."""
-    for node in m.graph.among(part.rows.ancestry & ~whole.rows.ancestry):
+    for node in latest_first(part.rows.ancestry - whole.rows.ancestry):
         if isinstance(node.cause, Step):
             node.cause.duplicates = True
             if node.cause.op in (Op.DRAW, Op.COPY, Op.OVERSAMPLE):

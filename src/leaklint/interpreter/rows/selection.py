@@ -1,6 +1,8 @@
 """Pick rows by slice, mask or index, and drop them."""
 
-from leaklint.graph.graph import NO_COLUMNS, Choice, Division, Learning, Op, Rows, Step
+from leaklint.graph.columns import NO_COLUMNS
+from leaklint.graph.events import Choice
+from leaklint.graph.rows import Division, Learning, Op, Rows, Step
 from leaklint.graph.site import Fact
 from leaklint.interpreter.state.data import (
     as_data,
@@ -37,7 +39,7 @@ def subscript(m: Machine, data: Data, key: Value, accessor: bool = False) -> Dat
         key = as_data(m, key) or key.options[0]
     if data.shape is Shape.SUMMARY:
         return _from_summary(m, data, key)
-    if isinstance(key, Data) and key.shape is Shape.SUMMARY and any(influences_of(key, Choice)):
+    if isinstance(key, Data) and key.shape is Shape.SUMMARY and influences_of(key, Choice):
         return key.derived()
     if isinstance(key, Axes):
         first, *rest = key.values
@@ -145,7 +147,7 @@ def sliced(m: Machine, data: Data, bounds: Slice) -> Data:
         step.identity = ("cut", bound.key)
         if isinstance(bound, Scalar):
             step.size_of, step.varies = bound.length_of, bound.counts
-            if bound.length_of and bound.length_of.ancestry == data.rows.ancestry:
+            if bound.length_of is data.rows:
                 step.fraction = bound.share
         result = m.after(step, result, Fact(step.identity, None, before))
     if bounds.step and constant(bounds.step) not in (None, 1, -1):
@@ -180,9 +182,9 @@ def project(m: Machine, picked: Rows, target: Rows, base: Rows | None, once: boo
     """
     if picked.derives_from(target) and not once:
         return picked
-    if (picked.ancestry & ~target.ancestry).bit_count() > MAX_REPLAY:
+    if len(picked.ancestry - target.ancestry) > MAX_REPLAY:
         return target
-    causes = {(n.cause, n.fact) for n in m.graph.among(target.ancestry & m.graph.resampled)}
+    causes = {(n.cause, n.fact) for n in target.resampled_ancestry}
     done: dict[Rows, Rows] = {}
 
     def replay(node: Rows) -> Rows:

@@ -4,8 +4,9 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from leaklint.catalog.entry import Entry
-from leaklint.graph.graph import Division, GroupUse, Kind
+from leaklint.graph.events import GroupUse
 from leaklint.graph.overlap import UNKNOWN_SEED
+from leaklint.graph.rows import Division, Kind
 from leaklint.interpreter.rows import selection
 from leaklint.interpreter.state.data import as_data, as_table
 from leaklint.interpreter.state.machine import Call, Machine
@@ -56,8 +57,8 @@ def _seed(m: Machine, division: Division, data: Data, settings: dict[str, Value]
         division.seed = UNKNOWN_SEED
         return
     shuffle = "ordered" if division.ordered else constant(seed)
-    division.seed = (shuffle, division.stratified, data.rows.ancestry & m.graph.resampled)
-    depth = (data.rows.ancestry & m.graph.parts).bit_count()
+    division.seed = (shuffle, division.stratified, data.rows.resampled_ancestry)
+    depth = sum(isinstance(node.cause, Division) for node in data.rows.ancestry)
     size = division.held_share or (test and test.key, train and train.key)
     division.identity = (division.seed, size, depth)
 
@@ -72,7 +73,7 @@ def split(m: Machine, entry: Entry, call: Call) -> Value:
     shuffle = constant(call.kwargs.get("shuffle"), True)
     division.ordered = not shuffle
     if not (call.open or division.ordered or shuffle is UNKNOWN):
-        division.stratified = is_given(stratify) or "stratified" in entry.traits
+        division.stratified = is_given(stratify) or entry.has("stratified")
     if strata := as_data(m, stratify):
         division.labels = strata.columns
     if len(arrays) > 1:
@@ -82,7 +83,7 @@ def split(m: Machine, entry: Entry, call: Call) -> Value:
     if call.open:
         division.seed = UNKNOWN_SEED
     m.graph.divide(division)
-    if "by_side" in entry.traits:
+    if entry.has("by_side"):
         return Seq.of(*(part(m, array, division, side) for side in (0, 1) for array in arrays[:2]))
     return Seq.of(*(part(m, array, division, side) for array in arrays for side in (0, 1)))
 
@@ -99,7 +100,7 @@ def split_function(m: Machine, entry: Entry, call: Call) -> Value:
     named = call.named(entry)
     data, at = as_table(m, named.get("X")), named.get("at")
     cuts: Sequence[Value] | None = at.values if isinstance(at, Seq) and not at.open else None
-    if "ordered" not in entry.traits:
+    if not entry.has("ordered"):
         return split_parts(m, entry.name, data, len(cuts) if cuts else 2)
     if not cuts or constant(named.get("axis"), 0) != 0:
         return m.through_unknown(data)
@@ -109,10 +110,10 @@ def split_function(m: Machine, entry: Entry, call: Call) -> Value:
 
 def folds_template(m: Machine, name: str, data: Data, splitter: Estimator | None) -> Division:
     division = new_division(m, Kind.FOLDS, name, data)
-    division.splitter = splitter
     if splitter:
+        division.splitter = splitter.record
         division.ordered = splitter.has("ordered")
-        if not any(map(splitter.has, ("groups", "ordered", "rebalanced", "leave_out"))):
+        if not splitter.has("groups", "ordered", "rebalanced", "leave_out"):
             division.stratified = splitter.has("stratified")
         if splitter.has("single") and constant(splitter.arguments.get("n_splits")) == 1:
             division.kind = Kind.SPLIT
@@ -128,7 +129,7 @@ def make_folds(m: Machine, splitter: Estimator, call: Call) -> Folds:
         template.labels, template.has_plain_labels = labels.columns, is_plain(labels)
     groups = call.get(2, "groups")
     note_groups(m, template, groups, call.open)
-    return Folds(template, data)
+    return Folds(splitter, template, data)
 
 
 def note_groups(m: Machine, division: Division, groups: Value | None, may_have: bool) -> None:
@@ -151,7 +152,7 @@ def old_style_folds(m: Machine, splitter: Estimator) -> Folds:
         data.rows = rows.length_of
     template = folds_template(m, splitter.name, data, splitter)
     template.site = splitter.site
-    return Folds(template, data)
+    return Folds(splitter, template, data)
 
 
 def fold(m: Machine, folds: Folds, turn: Hashable, kind: Kind | None = None) -> Seq:

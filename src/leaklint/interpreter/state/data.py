@@ -1,21 +1,15 @@
 """Turn values into data, and combine data that lies side by side on the same rows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from leaklint.graph.graph import (
-    Augmentation,
-    ColumnInfluence,
-    Columns,
-    Influence,
-    Learning,
-    Op,
-    order,
-)
+from leaklint.graph.columns import Columns
+from leaklint.graph.events import Augmentation
+from leaklint.graph.influences import NO_INFLUENCES, Influence, Influences, in_order
+from leaklint.graph.rows import Learning, Op
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
-    NO_INFLUENCES,
     Const,
     Data,
     Dict,
@@ -103,7 +97,7 @@ def _from_items(m: Machine, items: Sequence[Item], depth: int) -> Data | None:
         return _from_rows(m, rows, parts)
     table = combined(m, parts)
     if table and table.shape is not Shape.SUMMARY and any(item.is_sample for item, _ in found):
-        samples = m.unknown(key=found[0][0])
+        samples = m.unknown(key=(found[0][0].value.token, found[0][0].site))
         samples.influences = without_learning(table.influences)
         return samples
     return table
@@ -117,7 +111,7 @@ def _from_rows(m: Machine, rows: list[tuple[Item, Data]], parts: list[Data]) -> 
     table.base = None
     table.influences = table.influences.union(*(data.influences for data in parts))
     for item, data in rows:
-        augmentation = next(influences_of(data, Augmentation), None)
+        augmentation = next(iter(influences_of(data, Augmentation)), None)
         if (
             augmentation
             and item.site
@@ -190,19 +184,17 @@ def is_statistic_for(part: Data, table: Data) -> bool:
     """A table of aggregates is statistics to other tables, and plain rows to itself."""
     return bool(part.summary) and (
         part.shape is Shape.SUMMARY
-        or not (part.rows.ancestry & table.rows.ancestry and is_aggregate(part))
+        or not (part.rows.shares_origin(table.rows) and is_aggregate(part))
     )
 
 
 def is_aggregate(data: Data) -> bool:
-    return bool(data.summary) and not any(
-        s.rows.ancestry & data.rows.ancestry for s in data.summary
-    )
+    return bool(data.summary) and not any(s.rows.shares_origin(data.rows) for s in data.summary)
 
 
 def applied(
     m: Machine, summary: Sequence[Learning], target: Data, onto: Columns, fills: bool = False
-) -> frozenset[ColumnInfluence]:
+) -> Influences:
     """The influences of statistics that are written into data at the current node."""
     site = m.site()
     return frozenset(
@@ -223,9 +215,7 @@ def applied(
     )
 
 
-def summary_of(
-    m: Machine, *statistics: Learning, influences: frozenset[ColumnInfluence] = NO_INFLUENCES
-) -> Data:
+def summary_of(m: Machine, *statistics: Learning, influences: Influences = NO_INFLUENCES) -> Data:
     summary = m.unknown()
     summary.shape, summary.summary, summary.influences = Shape.SUMMARY, statistics, influences
     return summary
@@ -235,19 +225,17 @@ def merged(one: tuple[Learning, ...], other: tuple[Learning, ...]) -> tuple[Lear
     return tuple(dict.fromkeys(one + other))[:MAX_STATISTICS] if one and other else one or other
 
 
-def on_columns(
-    influences: frozenset[ColumnInfluence], columns: Columns
-) -> frozenset[ColumnInfluence]:
+def on_columns(influences: Influences, columns: Columns) -> Influences:
     if len(columns) > MAX_STATISTICS * 4:
         return on_all_columns(influences)
     return frozenset((influence, column) for influence, _ in influences for column in columns)
 
 
-def on_all_columns(influences: frozenset[ColumnInfluence]) -> frozenset[ColumnInfluence]:
+def on_all_columns(influences: Influences) -> Influences:
     return frozenset((influence, None) for influence, _ in influences)
 
 
-def without_learning(influences: frozenset[ColumnInfluence]) -> frozenset[ColumnInfluence]:
+def without_learning(influences: Influences) -> Influences:
     return (
         frozenset(pair for pair in influences if not isinstance(pair[0], Learning))
         if influences
@@ -255,7 +243,5 @@ def without_learning(influences: frozenset[ColumnInfluence]) -> frozenset[Column
     )
 
 
-def influences_of(data: Data, kind: type[M]) -> Iterator[M]:
-    """The data's influences of one kind, in the order in which they were made."""
-    found = {influence for influence, _ in data.influences if isinstance(influence, kind)}
-    return iter(sorted(found, key=order))
+def influences_of(data: Data, kind: type[M]) -> list[M]:
+    return in_order(data.influences, kind) if data.influences else []

@@ -8,10 +8,22 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from leaklint.catalog.entry import Entry
-from leaklint.graph.graph import Graph, Op, Rows, Step
+from leaklint.graph.components import Component
+from leaklint.graph.graph import Graph
+from leaklint.graph.identity import Token, Tokens
+from leaklint.graph.rows import Op, Rows, Step
 from leaklint.graph.site import Fact, Guard, Site
 from leaklint.interpreter.state.heap import Heap
-from leaklint.interpreter.state.values import Data, Either, Function, Scope, Seq, Shape, Value
+from leaklint.interpreter.state.values import (
+    Data,
+    Either,
+    Estimator,
+    Function,
+    Scope,
+    Seq,
+    Shape,
+    Value,
+)
 
 if TYPE_CHECKING:
     import libcst as cst
@@ -71,6 +83,9 @@ class Machine(ABC):
     def __init__(self, path: str, loader: Loader, declared: dict[str, Entry]) -> None:
         self.graph = Graph(path)
         self.heap = Heap(self.graph)
+        self._tokens = Tokens()
+        self.estimators: dict[Component, Estimator] = {}
+        """Each model that has predicted, by its record."""
         self.loader = loader
         self.declared = declared
         """The team's own samplers, splitters and transformers, by qualified name."""
@@ -158,6 +173,10 @@ class Machine(ABC):
     def bind(self, name: str, value: Value | None) -> None:
         self.heap.bind(self.scope.outer.get(name, self.scope).names, name, value)
 
+    def token(self, *parts: Hashable) -> Token:
+        """The same token wherever the same thing is computed from the same keys."""
+        return self._tokens[parts]
+
     def site(self) -> Site:
         return Site(
             self.statement, self.statement_node, self.node, self.caller, self.guard, self.loops
@@ -166,7 +185,7 @@ class Machine(ABC):
     def unknown(self, loaded: bool = False, key: Hashable = None, name: str = "") -> Data:
         """A value of which nothing is known, so that it may be a table."""
         rows = self.graph.origin(loaded, key)
-        return Data(rows, frozenset({f"@{rows.id}"}), name=name)
+        return Data(rows, frozenset({f"@{rows.number}"}), name=name)
 
     def step(self, op: Op, name: str, data: Data) -> Step:
         step = Step(op, self.site(), name, data.name)
@@ -206,7 +225,7 @@ class Machine(ABC):
         choices = value.options if self.fuel > 0 else value.options[:1]
         self.fuel -= len(choices)
         guard = self.guard
-        guards = [(Fact(value, number),) for number in range(len(choices))]
+        guards = [(Fact(value.token, number),) for number in range(len(choices))]
         results = []
         for option, fact in zip(choices, guards, strict=True):
             self.guard = guard + fact

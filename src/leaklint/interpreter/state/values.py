@@ -7,22 +7,17 @@ that a branch can be undone and merged.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
-from itertools import count
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from leaklint.catalog.entry import Entry
-from leaklint.graph.graph import (
-    NO_COLUMNS,
-    ColumnInfluence,
-    Columns,
-    Division,
-    Fit,
-    Learning,
-    Op,
-    Rows,
-)
+from leaklint.catalog.entry import Entry, Trait
+from leaklint.graph.columns import NO_COLUMNS, Columns
+from leaklint.graph.components import Component, Setting
+from leaklint.graph.events import Fit
+from leaklint.graph.identity import Token
+from leaklint.graph.influences import NO_INFLUENCES, Influences
+from leaklint.graph.rows import Division, Learning, Op, Rows
 from leaklint.graph.site import Fact, Site
 
 if TYPE_CHECKING:
@@ -30,17 +25,24 @@ if TYPE_CHECKING:
 
     from leaklint.sources.program import Statement
 
-NO_INFLUENCES: frozenset[ColumnInfluence] = frozenset()
-unique_key = count(1).__next__
-
 
 class Value:
-    __slots__ = ()
+    __slots__ = ("_token",)
+    _token: Token
+
+    @property
+    def token(self) -> Token:
+        """Stands in the graph for this very object."""
+        try:
+            return self._token
+        except AttributeError:
+            self._token = Token()
+            return self._token
 
     @property
     def key(self) -> Hashable:
         """Equal for values that are known to be equal."""
-        return self
+        return self.token
 
 
 class Const(Value):
@@ -62,8 +64,8 @@ class Scalar(Value):
 
     __slots__ = ("_key", "counts", "fact", "is_element", "length_of", "names", "picks", "share")
 
-    def __init__(self, key: Hashable = None, length_of: Rows | None = None) -> None:
-        self._key = key or unique_key()
+    def __init__(self, key: Token | None = None, length_of: Rows | None = None) -> None:
+        self._key = key or Token()
         self.length_of = length_of
         """The rows whose number this value derives from."""
         self.share: float | None = 1 if length_of else None
@@ -90,6 +92,10 @@ class Mutable(Value):
         twin = object.__new__(type(self))
         twin.become(self)
         return twin
+
+    def duplicate(self) -> Self:
+        """A copy that the program makes, where `copy` is one for the heap."""
+        return self.copy()
 
     def become(self, other: Self) -> None:
         for name in self.__slots__:
@@ -147,7 +153,7 @@ class Data(Mutable):
         rows: Rows,
         columns: Columns,
         shape: Shape = Shape.TABLE,
-        influences: frozenset[ColumnInfluence] = NO_INFLUENCES,
+        influences: Influences = NO_INFLUENCES,
         name: str = "",
     ) -> None:
         self.rows = rows
@@ -167,7 +173,7 @@ class Data(Mutable):
         """Its rows may lie along the second axis."""
         self.is_blank = False
         """It was made empty, as by `np.zeros`, to be filled."""
-        self.identity: Hashable = None
+        self.identity: Token | None = None
         """For a computed number, how it was computed."""
         self.base: Rows | None = None
         """The rows that a positional index counts. For a transposed stack, its rows."""
@@ -184,7 +190,7 @@ class Data(Mutable):
             return self.mask.fact
         if self.summary and not self.identity:
             return tuple((s.name, s.rows, s.columns) for s in self.summary)
-        return hash(self.identity) if self.identity else (self.rows, self.columns)
+        return self.identity or (self.rows, self.columns)
 
     def derived(self, rows: Rows | None = None, shape: Shape | None = None) -> Data:
         """A new value with the same content, perhaps on other rows."""
@@ -228,7 +234,7 @@ class Seq(Mutable):
     @property
     def key(self) -> Hashable:
         if self.open or any(type(item.value) is not Const for item in self.items):
-            return self
+            return self.token
         return tuple(item.value.key for item in self.items)
 
 
@@ -255,37 +261,62 @@ class Estimator(Mutable):
     __slots__ = (
         "arguments",
         "best",
-        "entry",
         "fits",
         "learned",
-        "open",
         "picked",
-        "site",
+        "record",
         "stateful",
         "steps",
     )
 
-    def __init__(self, entry: Entry, site: Site, arguments: dict[str, Value]) -> None:
-        self.entry = entry
-        self.site = site
-        self.arguments = arguments
-        self.stateful = "stateful" in entry.traits
+    def __init__(
+        self, entry: Entry, site: Site, arguments: dict[str, Value], is_open: bool = False
+    ) -> None:
+        self.record = Component(entry, site, open=is_open)
+        self.arguments: dict[str, Value] = {}
+        self.configure(arguments)
+        self.stateful = entry.has("stateful")
         """A new fit starts from the weights of the last."""
-        self.open = False
-        """It may have been given arguments that could not be followed."""
         self.fits: tuple[Fit, ...] = ()
-        self.learned: frozenset[ColumnInfluence] = NO_INFLUENCES
+        self.learned: Influences = NO_INFLUENCES
         self.steps: Value | None = None
         self.best: Estimator | None = None
         self.picked: Data | None = None
         """A sampler's `sample_indices_`, or the rows on which a detector was fitted."""
 
     @property
+    def entry(self) -> Entry:
+        return self.record.entry
+
+    @property
+    def site(self) -> Site:
+        return self.record.site
+
+    @property
     def name(self) -> str:
         return self.entry.name
 
-    def has(self, trait: str) -> bool:
-        return trait in self.entry.traits
+    def has(self, *traits: Trait) -> bool:
+        return self.entry.has(*traits)
+
+    def configure(self, arguments: dict[str, Value]) -> None:
+        self.arguments = self.arguments | arguments
+        self.record.settings = self.record.settings | {
+            name: _setting(value) for name, value in arguments.items()
+        }
+
+    def duplicate(self) -> Estimator:
+        twin = self.copy()
+        twin.record = replace(self.record)
+        return twin
+
+
+def _setting(value: Value) -> Setting:
+    if isinstance(value, Dict):
+        return Setting("dict", value.site)
+    return Setting(
+        "constant" if type(value) is Const else "list" if type(value) is Seq else "other"
+    )
 
 
 class Scope:
@@ -400,6 +431,7 @@ class Stream(Value):
 class Folds(Value):
     """What a splitter's `split` returns. Each turn is a new division of the rows."""
 
+    splitter: Estimator
     template: Division
     data: Data
     turns: dict[Hashable, Seq] = field(default_factory=dict)

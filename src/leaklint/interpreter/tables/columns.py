@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from leaklint.graph.graph import ColumnInfluence, Columns, Learning, is_named
+from leaklint.graph.columns import Columns, is_named
+from leaklint.graph.influences import Influences
+from leaklint.graph.rows import Learning
 from leaklint.interpreter.state.data import (
     applied,
     as_data,
@@ -32,7 +34,7 @@ def column_names(key: Value | None) -> Columns:
     return frozenset({f"?{hash(key.key) if key else ''}"})
 
 
-def picked_by(m: Machine, key: Value | None, data: Data) -> frozenset[ColumnInfluence]:
+def picked_by(m: Machine, key: Value | None, data: Data) -> Influences:
     """The influences of choosing columns by a ranking, such as a model's importances."""
     chooser = as_data(m, key)
     rankings = [s for s in chooser.summary if s.relevance] if chooser else []

@@ -11,7 +11,7 @@ from leaklint.interpreter.state.values import NONE, Const, Data, Dict, Seq, Shap
 
 def _key(m: Machine, path: Value) -> Hashable:
     """Two paths are the same if they are equal literals, or the very same value."""
-    return path.key if isinstance(path, Const) else m.opened.get(path, path)
+    return path.key if isinstance(path, Const) else m.opened.get(path, path.token)
 
 
 def open_file(m: Machine, name: str, call: Call) -> Value:

@@ -2,7 +2,8 @@
 
 import re
 
-from leaklint.graph.graph import Op, is_named
+from leaklint.graph.columns import is_named
+from leaklint.graph.rows import Op
 from leaklint.graph.site import Fact
 from leaklint.interpreter.rows import sampling, selection
 from leaklint.interpreter.state.data import (

@@ -1,7 +1,7 @@
 """`groupby`, and what can be done with groups."""
 
 from leaklint.catalog import frames
-from leaklint.graph.graph import Op
+from leaklint.graph.rows import Op
 from leaklint.graph.site import Fact
 from leaklint.interpreter.rows import sampling, selection
 from leaklint.interpreter.state.data import (

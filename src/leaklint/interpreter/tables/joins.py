@@ -1,6 +1,7 @@
 """Merging one table into another."""
 
-from leaklint.graph.graph import Op, Step, is_named
+from leaklint.graph.columns import is_named
+from leaklint.graph.rows import Op, Step
 from leaklint.interpreter.rows import selection
 from leaklint.interpreter.state.data import (
     all_data,
@@ -26,22 +27,22 @@ def merge(m: Machine, left: Data, call: Call) -> Value:
         return left.derived()
     right = others[0]
     if left.shape is Shape.SUMMARY and not any(
-        right.rows.ancestry & statistic.rows.ancestry for statistic in left.summary
+        right.rows.shares_origin(statistic.rows) for statistic in left.summary
     ):
         result = left.derived()
         result.summary = merged(left.summary, right.summary)
         return result
     how = constant(call.get(1, "how"), "inner")
-    summarises = any(right.rows.ancestry & statistic.rows.ancestry for statistic in left.summary)
+    summarises = any(right.rows.shares_origin(statistic.rows) for statistic in left.summary)
     if how == "right" or (
         how != "left" and (summarises or _is_lookup(left)) and not _is_lookup(right)
     ):
         left, right = right, left
     result = as_rows(m, left)
     result.influences |= right.influences
-    if right.summary and not _is_per_key(m, left, right):
+    if right.summary and not _is_per_key(left, right):
         result.influences |= applied(m, right.summary, result, frozenset())
-    if how == "inner" and right.rows.ancestry & m.graph.resampled & ~left.rows.ancestry:
+    if how == "inner" and right.rows.resampled_ancestry - left.rows.ancestry:
         result.rows = selection.project(m, right.rows, left.rows, None)
     return result
 
@@ -53,9 +54,9 @@ def _is_lookup(data: Data) -> bool:
     return isinstance(cause, Step) and cause.op is Op.DEDUPE and all(map(is_named, data.columns))
 
 
-def _is_per_key(m: Machine, left: Data, right: Data) -> bool:
+def _is_per_key(left: Data, right: Data) -> bool:
     """Whether the table has one row for each group, whose statistics are then its own."""
     return any(
         isinstance(node.cause, Step) and node.cause.op is Op.DEDUPE
-        for node in m.graph.among(left.rows.ancestry & ~right.summary[0].rows.ancestry)
+        for node in left.rows.ancestry - right.summary[0].rows.ancestry
     )

@@ -1,6 +1,7 @@
 """Methods that run a function on each row or column, or iterate over them."""
 
-from leaklint.graph.graph import Step, is_named
+from leaklint.graph.columns import is_named
+from leaklint.graph.rows import Step
 from leaklint.interpreter.python import containers
 from leaklint.interpreter.rows import sampling, selection
 from leaklint.interpreter.state.data import (

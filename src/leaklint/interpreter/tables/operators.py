@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from leaklint.graph.graph import ColumnInfluence, Learning, Op, order
+from leaklint.graph.influences import Influences, in_order
+from leaklint.graph.rows import Learning, Op
 from leaklint.graph.site import Fact
 from leaklint.interpreter.estimators import scoring
 from leaklint.interpreter.rows.sampling import stack_values
@@ -61,7 +62,7 @@ def resolved(m: Machine, value: Value, table: Data) -> Value:
 
 def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
     if isinstance(left, Const) and isinstance(right, Const):
-        return _fold(sign, left.value, right.value)
+        return _fold(m, sign, left.value, right.value)
     if isinstance(left, Expression) or isinstance(right, Expression):
         return Expression(lambda t: binary(m, sign, resolved(m, left, t), resolved(m, right, t)))
     if isinstance(left, Seq) and not isinstance(right, Data):
@@ -70,7 +71,7 @@ def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
         return _on_list(sign, right, left)
     parts = all_data(m, [side for side in (left, right) if not isinstance(side, Scalar)])
     if not parts or (sign == "%" and isinstance(left, Const)):
-        return _on_scalars(sign, left, right)
+        return _on_scalars(m, sign, left, right)
     if len(parts) == 2:
         if sign == "+" and (_is_list(left) or _is_list(right)):
             joined = stack_values(m, "+", Seq.of(*parts), by_rows=True)
@@ -85,7 +86,7 @@ def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
     if sign == "-" and len(parts) == 2:
         result.influences |= scoring.by_hand(m, parts[0], parts[1], is_accuracy=False)
     if result.shape is Shape.SUMMARY or not result.rows.loaded:
-        result.identity = (sign, left.key, right.key)
+        result.identity = m.token(sign, left.key, right.key)
     return result
 
 
@@ -93,13 +94,13 @@ def _is_list(value: Value) -> bool:
     return value.is_list if isinstance(value, Data) else isinstance(value, Seq) and value.open
 
 
-def _fold(sign: str, left: Any, right: Any) -> Value:
+def _fold(m: Machine, sign: str, left: Any, right: Any) -> Value:
     numbers = isinstance(left, int | float) and isinstance(right, int | float)
     if numbers and sign in _ARITHMETIC and right and max(abs(left), abs(right)) < _MAX_CONSTANT:
         return Const(_ARITHMETIC[sign](left, right))
     if sign == "+" and isinstance(left, str) and isinstance(right, str) and len(left) < 1000:
         return Const(left + right)
-    return Scalar((sign, left, right))
+    return Scalar(m.token(sign, left, right))
 
 
 def _on_list(sign: str, left: Seq, right: Value) -> Value:
@@ -113,8 +114,8 @@ def _on_list(sign: str, left: Seq, right: Value) -> Value:
     return Seq(left.items, is_open=True)
 
 
-def _on_scalars(sign: str, left: Value, right: Value) -> Scalar:
-    result = Scalar(hash((sign, left.key, right.key)))
+def _on_scalars(m: Machine, sign: str, left: Value, right: Value) -> Scalar:
+    result = Scalar(m.token(sign, left.key, right.key))
     for side, other in ((right, left), (left, right)):
         if isinstance(side, Scalar):
             result.counts |= side.counts and not isinstance(getattr(other, "value", 0), str)
@@ -137,7 +138,7 @@ def _on_masks(m: Machine, sign: str, left: Data, right: Data) -> Data:
         (Op.DRAW, False),
     }
     result.mask = Mask(
-        Fact(hash((sign, left.key, right.key))),
+        Fact(m.token(sign, left.key, right.key)),
         op=Op.DRAW if thins else Op.SELECT,
         by_value=(any if sign == "&" or thins else all)(mask.by_value for mask in masks),
         learned=merged(masks[0].learned, masks[-1].learned),
@@ -162,11 +163,11 @@ def negate(m: Machine, value: Value) -> Value:
         )
         result.mask = mask._replace(fact=mask.fact.negated())
         return result
-    return condition(known.negated())
+    return condition(m, known.negated())
 
 
-def condition(fact: Fact) -> Scalar:
-    scalar = Scalar(fact)
+def condition(m: Machine, fact: Fact) -> Scalar:
+    scalar = Scalar(m.token(fact))
     scalar.fact = fact
     return scalar
 
@@ -198,10 +199,11 @@ def compare(m: Machine, sign: str, left: Value, right: Value) -> Value:
         return Const(known)
     if sign == "is" or not (isinstance(left, Data) or isinstance(right, Data)):
         if right is NONE:
-            return condition(Fact(left.key, None, False))
+            return condition(m, Fact(left.key, None, False))
         is_equality = sign in ("==", "is")
         return condition(
-            Fact(left.key, right.key) if is_equality else Fact((sign, left.key, right.key))
+            m,
+            Fact(left.key, right.key) if is_equality else Fact(m.token(sign, left.key, right.key)),
         )
     if sign == "in":
         return (
@@ -245,28 +247,27 @@ def _on_data(m: Machine, sign: str, left: Data, right: Value) -> Data:
     stored = left.influences | other.influences if other else left.influences
     result = combined(m, [left, other] if other else [left])
     assert result
-    result.influences = frozenset(
-        (replace(influence, detector=True), column)
-        if isinstance(influence, Learning)
-        and influence.by_hand
-        and (influence, column) not in stored
-        else (influence, column)
-        for influence, column in result.influences
-    )
+    result.influences = _as_flags(result.influences, stored)
     learned = () if isinstance(constant(right), str) else _limits(result, stored, sign == "==")
     subject = left.columns if left.rows.loaded and left.shape is not Shape.SUMMARY else left.key
     if left.mask and left.mask.op is Op.DRAW:
-        result.mask = left.mask._replace(fact=Fact((left.mask.fact, right.key)))
+        result.mask = left.mask._replace(fact=Fact(m.token(left.mask.fact, right.key)))
     elif sign == "==":
         by_value = (
             other is None or other.shape in (Shape.ROW, Shape.SUMMARY) or not other.rows.loaded
         )
-        result.mask = Mask(Fact(subject, right.key), by_value=by_value, learned=learned)
+        result.mask = Mask(
+            Fact(m.token(subject) if left.mask and subject is left.key else subject, right.key),
+            by_value=by_value,
+            learned=learned,
+        )
         if other:
             result.influences |= scoring.by_hand(m, left, other, is_accuracy=True)
     else:
         is_flag = isinstance(right, Const) and right.value in (0, 0.5, 1)
-        result.mask = Mask(Fact((sign, subject, right.key)), by_value=is_flag, learned=learned)
+        result.mask = Mask(
+            Fact(m.token(sign, subject, right.key)), by_value=is_flag, learned=learned
+        )
     in_turns = (
         other.shape is Shape.ROW
         if other
@@ -276,9 +277,14 @@ def _on_data(m: Machine, sign: str, left: Data, right: Value) -> Data:
     return result
 
 
-def _limits(
-    test: Data, stored: frozenset[ColumnInfluence], is_equality: bool
-) -> tuple[Learning, ...]:
+def _as_flags(influences: Influences, stored: Influences) -> Influences:
+    """The statistics that a comparison has just applied now flag rows."""
+    applied = [each for each in in_order(influences - stored, Learning) if each.by_hand]
+    flags = {(replace(statistic, detector=True), None) for statistic in applied}
+    return (influences - {(statistic, None) for statistic in applied}) | flags
+
+
+def _limits(test: Data, stored: Influences, is_equality: bool) -> tuple[Learning, ...]:
     """The statistics that make a comparison a rule computed from the data."""
     limits = set()
     for influence, column in test.influences:
@@ -302,7 +308,7 @@ def _limits(
             )
         if is_limit:
             limits.add(influence)
-    return tuple(sorted(limits, key=order))
+    return tuple(sorted(limits, key=lambda limit: limit.rank))
 
 
 def member(m: Machine, data: Data, among: Value | None) -> Data:
@@ -310,12 +316,12 @@ def member(m: Machine, data: Data, among: Value | None) -> Data:
     other = as_data(m, among)
     if other and (
         other.shape is Shape.SUMMARY
-        or (other.summary and not other.rows.ancestry & (m.graph.parts | m.graph.resampled))
+        or (other.summary and not (other.rows.is_divided or other.rows.is_resampled))
     ):
         result = _on_data(m, "in", data, other)
     else:
         result = data.derived(shape=Shape.COLUMN if data.shape is Shape.INDEX else None)
-        fact = Fact(("in", data.columns, among.key if among else None))
+        fact = Fact(m.token("in", data.columns, among.key if among else None))
         is_picked = other is not None and other.shape is not Shape.ROW and bool(other.rows.parents)
         through = other.rows if other and is_picked else None
         result.mask = Mask(fact, by_value=through is None, through=through)

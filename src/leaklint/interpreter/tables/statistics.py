@@ -1,11 +1,12 @@
 """Statistics computed by hand, and functions that rescale data by its own statistics."""
 
 from leaklint.catalog.entry import Entry
-from leaklint.graph.graph import Columns, Learning, Prediction, Score
+from leaklint.graph.columns import Columns
+from leaklint.graph.events import Prediction, Score
+from leaklint.graph.rows import Learning
 from leaklint.interpreter.state.data import (
     all_data,
     as_data,
-    influences_of,
     primary,
     summary_of,
     without_learning,
@@ -56,7 +57,7 @@ def reduce(
     influences = without_learning(data.influences)
     of_output = data.shape is Shape.COLUMN or "@prediction" in data.columns
     if data.shape is Shape.INDEX or (
-        of_output and (any(influences_of(data, Prediction)) or any(influences_of(data, Score)))
+        of_output and (any(isinstance(each, Prediction | Score) for each, _ in data.influences))
     ):
         return summary_of(m, influences=influences)
     statistic = learn(m, name, data, columns)
@@ -67,21 +68,21 @@ def reduce(
 def statistic(m: Machine, entry: Entry, call: Call) -> Value:
     """A library function such as `np.mean` or `chi2`."""
     named = call.named(entry)
-    if "relevance" in entry.traits:
+    if entry.has("relevance"):
         parts = all_data(m, [named.get("X"), named.get("y")] if "X" in named else call.args[:2])
         if not parts:
             return Scalar()
         columns = parts[0].columns | parts[-1].columns
         ranking = reduce(m, entry.name, primary(parts), relevance=True, columns=columns)
         for learning in ranking.summary:
-            learning.supervised |= "supervised" in entry.traits
+            learning.supervised |= entry.has("supervised")
         return ranking
     data = as_data(m, named.get("X") or call.get(0))
     if data is None:
         return Scalar()
     if data.shape is Shape.INDEX and entry.name == "Counter":
         return data.derived()  # counting how often each row was flagged still picks those rows
-    return reduce(m, entry.name, data, named.get("axis"), extreme="extreme" in entry.traits)
+    return reduce(m, entry.name, data, named.get("axis"), extreme=entry.has("extreme"))
 
 
 def rescale(m: Machine, entry: Entry, call: Call) -> Value:
@@ -91,7 +92,7 @@ def rescale(m: Machine, entry: Entry, call: Call) -> Value:
     if data is None:
         return m.unknown()
     result = data.derived()
-    axis = named.get("axis", Const(1) if "one_row" in entry.traits else None)
+    axis = named.get("axis", Const(1) if entry.has("one_row") else None)
     is_fixed = is_given(named.get("fixed")) or not isinstance(constant(named.get("bins"), 0), int)
     if data.shape in (Shape.TABLE, Shape.COLUMN) and is_across_rows(axis) and not is_fixed:
         learning = learn(m, entry.name, data)

@@ -1,7 +1,7 @@
 """Attributes and methods of tables, columns and arrays, whichever library they are from."""
 
 from leaklint.catalog import frames
-from leaklint.graph.graph import ColumnInfluence
+from leaklint.graph.influences import Influences
 from leaklint.interpreter.estimators import (
     estimator_methods,
     estimators,
@@ -49,8 +49,8 @@ from leaklint.interpreter.tables import (  # noqa: F401  (they fill HANDLERS)
 from leaklint.interpreter.tables.statistics import reduce
 
 
-def length(data: Data) -> Scalar:
-    return Scalar(("len", data.rows), length_of=data.rows)
+def length(m: Machine, data: Data) -> Scalar:
+    return Scalar(m.token("len", data.rows), length_of=data.rows)
 
 
 def attribute(m: Machine, data: Data, name: str) -> Value:
@@ -63,9 +63,9 @@ def attribute(m: Machine, data: Data, name: str) -> Value:
         same.mask, same.view = data.mask, (data, frozenset({"?"})) if name == "values" else None
         return same
     if name == "shape":
-        return Seq.of(length(data), Scalar(("width", data.columns)), Scalar(), Scalar())
+        return Seq.of(length(m, data), Scalar(m.token("width", data.columns)), Scalar(), Scalar())
     if name == "height":
-        return length(data)
+        return length(m, data)
     if name == "T":
         turned = data.derived(data.base, Shape.TABLE) if _is_stack(data) else data.derived()
         turned.is_transposed = not data.is_transposed and turned.rows is data.rows
@@ -75,7 +75,7 @@ def attribute(m: Machine, data: Data, name: str) -> Value:
     if name in ("index", "indices"):
         return selection.positions(data)
     if name in frames.SCALAR_ATTRIBUTES:
-        return Scalar((name, data.rows, data.columns))
+        return Scalar(m.token(name, data.rows, data.columns))
     return columns.select(m, data, Const(name))
 
 
@@ -137,7 +137,7 @@ def _method(m: Machine, data: Data, name: str, call: Call) -> Value:
     return m.through_unknown(primary([data, *all_data(m, call.values)]))
 
 
-def _renamed(data: Data, call: Call) -> frozenset[ColumnInfluence]:
+def _renamed(data: Data, call: Call) -> Influences:
     names = call.kwargs.get("columns")
     if not isinstance(names, Dict):
         return on_all_columns(data.influences)
@@ -155,7 +155,7 @@ def _reshaped(m: Machine, data: Data) -> Data:
 
 def summarise(m: Machine, name: str, data: Data, call: Call) -> Value:
     if name == "count" and not data.rows.parents and not call.args and data.shape is Shape.TABLE:
-        return length(data)
+        return length(m, data)
     takes_axis = name not in (
         "quantile",
         "approxQuantile",
@@ -316,7 +316,7 @@ def _train_test_split(m: Machine, data: Data, call: Call) -> Value:
 
 @handles("size")
 def _size(m: Machine, data: Data, call: Call) -> Value:
-    return length(data)
+    return length(m, data)
 
 
 def expression_method(m: Machine, expression: Expression, name: str, call: Call) -> Expression:

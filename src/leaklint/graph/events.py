@@ -1,0 +1,104 @@
+"""What models did with rows, and the other things that rules and fixes ask about."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from leaklint.catalog.entry import Entry
+from leaklint.graph.columns import Columns
+from leaklint.graph.components import Component
+from leaklint.graph.influences import Influence, Influences
+from leaklint.graph.rows import Rows
+from leaklint.graph.site import Site
+
+
+@dataclass(eq=False, slots=True)
+class Fit:
+    site: Site
+    model: Component
+    rows: Rows
+    subject: str
+    columns: Columns
+    influences: Influences
+    labels: Columns
+    is_stateful: bool = False
+    """The model keeps its weights from one fit to the next."""
+    previous: tuple[Fit, ...] = ()
+    """Earlier fits whose weights the model still had."""
+    imbalance: str = ""
+    """The argument or step that shows the classes to be imbalanced."""
+    models: tuple[Component, ...] = ()
+    """The model, and every estimator inside it."""
+    stopped_on: tuple[Rows, ...] = ()
+
+    @property
+    def samplers(self) -> list[Component]:
+        return [model for model in self.models if model.entry.role == "sampler"]
+
+
+@dataclass(eq=False, slots=True)
+class Prediction(Influence):
+    model: Component
+    fits: tuple[Fit, ...]
+    """The model's last fit, on each branch that may have led here."""
+    rows: Rows
+    subject: str
+    columns: Columns
+    influences: Influences
+    scores: list[Score] = field(default_factory=list)
+    choices: frozenset[Choice] = frozenset()
+    """Choices that went into the model's settings."""
+    monitors: bool = False
+    """Made by `fit` itself, on validation rows."""
+
+
+@dataclass(eq=False, slots=True)
+class Score(Influence):
+    metric: Entry
+    prediction: Prediction
+    choices: frozenset[Choice] = frozenset()
+    """Choices that went into the scored predictions."""
+
+
+@dataclass(eq=False, slots=True)
+class Choice(Influence):
+    """The best of several scores was picked."""
+
+    scores: tuple[Score, ...]
+    is_kept: bool = False
+    """The best score is itself what the code keeps."""
+
+
+@dataclass(eq=False, slots=True)
+class Augmentation(Influence):
+    name: str
+
+
+class Placement(NamedTuple):
+    """A sampler that was made a step of a pipeline, and the step that follows it."""
+
+    site: Site
+    sampler: Component
+    pipeline: Component
+    is_candidate: bool = False
+    """It is one of a parameter grid's values."""
+
+
+class GroupUse(NamedTuple):
+    """A call that makes folds, and whether it was given groups."""
+
+    site: Site
+    splitter: Component | None
+    given: bool | None
+    """None where what is passed may or may not be groups."""
+
+
+class Handling(NamedTuple):
+    """Something that was done with resampled rows. A fix must leave it working."""
+
+    rows: Rows
+    name: str
+    """The function or method, or `[]` for a subscript whose meaning depends on the table's type."""
+    is_known: bool
+    """It is a plot, a metric, a division or the user's own function."""

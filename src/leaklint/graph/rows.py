@@ -1,0 +1,284 @@
+"""Sets of rows, and what made them: steps, divisions, and what those learned from other rows."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from enum import Enum
+from operator import attrgetter
+from typing import NamedTuple
+
+from leaklint.graph.columns import NO_COLUMNS, Columns
+from leaklint.graph.components import Component
+from leaklint.graph.influences import NO_INFLUENCES, Influence, Influences
+from leaklint.graph.site import Fact, Guard, Site
+
+
+class Op(Enum):
+    """How a step makes its rows from its parent's."""
+
+    OVERSAMPLE = "oversample"
+    UNDERSAMPLE = "undersample"
+    COPY = "copy"
+    DRAW = "draw"
+    DEDUPE = "dedupe"
+    TRIM = "trim"
+    FILTER = "filter"
+    SELECT = "select"
+    SLICE = "slice"
+    DROP = "drop"
+    UNKNOWN = "unknown"
+
+
+_RESAMPLES = (Op.OVERSAMPLE, Op.UNDERSAMPLE, Op.COPY, Op.DRAW)
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    op: Op
+    site: Site
+    name: str
+    """The sampler, function or method, as the user would name it."""
+    subject: str = ""
+    """The variable that held the rows."""
+    identity: Hashable = None
+    """Equal for steps that pick the same rows, as one mask does on `X` and on `y`."""
+    columns: Columns = NO_COLUMNS
+    """For a selection, the columns that it tests."""
+    by_value: bool = False
+    """A selection of the rows where `columns` has certain values, such as one class."""
+    varies: bool = False
+    """The selection depends on a loop's variable."""
+    replace: bool = False
+    fraction: object = None
+    """For a draw, the share of rows that is taken, if the code gives one."""
+    size_of: Rows | None = None
+    """For a draw, the rows whose number is taken."""
+    learned: tuple[Learning, ...] = ()
+    dropped: Rows | None = None
+    sampler: Component | None = None
+    duplicates: bool = False
+    """The drawn rows were stacked onto rows that already hold them."""
+
+
+class Kind(Enum):
+    SPLIT = "split"
+    FOLDS = "folds"
+
+
+@dataclass(eq=False, slots=True)
+class Division:
+    """Rows divided into side 0, which is usually trained on, and one or more other sides."""
+
+    kind: Kind
+    site: Site
+    name: str
+    subject: str = ""
+    identity: Hashable = None
+    """Equal for divisions that give the same parts."""
+    inputs: list[Rows] = field(default_factory=list)
+    parts: list[Rows] = field(default_factory=list)
+    labels: Columns = NO_COLUMNS
+    has_plain_labels: bool = False
+    """The labels are one column, not one-hot rows."""
+    splitter: Component | None = None
+    search: Component | None = None
+    stratified: bool | None = None
+    """None where that is unknown or does not apply."""
+    ordered: bool = False
+    seed: Hashable = None
+    held_share: float | None = None
+    groups: Rows | None = None
+    group_columns: Columns = NO_COLUMNS
+    """The columns whose groups the division keeps together."""
+    read: set[Hashable] = field(default_factory=set)
+    """The sides that were used."""
+    named: set[Hashable] = field(default_factory=set)
+    """The sides that were given a name other than `_`."""
+    learned: Influences = NO_INFLUENCES
+    """What had been learned on the way to the divided features."""
+    implied: bool = False
+    """Made by slices, masks or separate tables, and shown to be a split by a fit and a score."""
+    internal: bool = False
+    """The folds are used inside one library call."""
+    reports: bool = True
+    """False for folds whose scores stay inside a model, as in `LassoCV`."""
+
+
+class Rows:
+    """A set of rows: an origin, a union of its parents, or what a cause made of its parent.
+
+    With `guards`, the set is one of its parents: that whose guard holds.
+    """
+
+    __slots__ = (
+        "_ancestries",
+        "cause",
+        "fact",
+        "guards",
+        "is_divided",
+        "is_made_up",
+        "is_resampled",
+        "known_ancestry",
+        "loaded",
+        "number",
+        "oldest",
+        "parents",
+        "paths",
+        "stacked_at",
+    )
+
+    def __init__(
+        self,
+        number: int,
+        parents: tuple[Rows, ...],
+        cause: Step | Division | None,
+        fact: Fact | None,
+        ancestries: Ancestries,
+    ) -> None:
+        self.number = number
+        """Greater than that of any ancestor."""
+        self.parents = parents
+        self.cause = cause
+        self.fact = fact
+        """What is true of every row, such as lying on side 1 of a division."""
+        self.guards: tuple[Guard, ...] = ()
+        self.paths: list[Path] | None = None
+        self.stacked_at: Site | None = None
+        """For a union of known tables, where they were stacked."""
+        self.is_made_up = False
+        """A range of numbers, or a column's distinct values. They are no table's rows."""
+        self.is_divided = isinstance(cause, Division)
+        """It, or an ancestor, is a part of a division."""
+        self.is_resampled = self.resampling is not None
+        """It, or an ancestor, was made by drawing, adding or removing rows."""
+        self.loaded = self.is_divided or self.known_step is not None
+        """Known to be a table's rows, where an origin could be any unknown value."""
+        self.oldest = number
+        """The number of its first origin."""
+        for parent in parents:
+            self.loaded |= parent.loaded
+            self.is_divided |= parent.is_divided
+            self.is_resampled |= parent.is_resampled
+            self.oldest = min(self.oldest, parent.oldest)
+        self._ancestries = ancestries
+        self.known_ancestry: frozenset[Rows] | None = None
+
+    @property
+    def known_step(self) -> Step | None:
+        """The step that made these rows, unless that is an unknown call."""
+        cause = self.cause
+        return cause if type(cause) is Step and cause.op is not Op.UNKNOWN else None
+
+    @property
+    def resampling(self) -> Step | None:
+        """The step that made these rows, if it draws, adds or removes rows."""
+        cause = self.cause
+        return cause if type(cause) is Step and cause.op in _RESAMPLES else None
+
+    @property
+    def is_union(self) -> bool:
+        return len(self.parents) > 1 and not self.guards
+
+    @property
+    def ancestry(self) -> frozenset[Rows]:
+        """This set, and each that it derives from."""
+        return self.known_ancestry or self._ancestries.work_out(self)
+
+    @property
+    def resampled_ancestry(self) -> frozenset[Rows]:
+        return frozenset(n for n in (self.ancestry if self.is_resampled else ()) if n.resampling)
+
+    def derives_from(self, other: Rows) -> bool:
+        return other is self or (
+            self.oldest <= other.oldest and other.number < self.number and other in self.ancestry
+        )
+
+    def shares_origin(self, other: Rows) -> bool:
+        if self.oldest == other.oldest:
+            return True
+        if self.number < other.oldest or other.number < self.oldest:
+            return False
+        return not self.ancestry.isdisjoint(other.ancestry)
+
+
+class Ancestries:
+    """Works out ancestries when they are asked for, and keeps a bounded number of them. To keep
+    them all would take memory that grows with the square of the graph."""
+
+    MAX_KEPT = 500_000
+
+    def __init__(self) -> None:
+        self._holders: list[Rows] = []
+        self._size = 0
+
+    def work_out(self, rows: Rows) -> frozenset[Rows]:
+        found, pending = {rows}, [*rows.parents]
+        while pending:
+            node = pending.pop()
+            if node in found:
+                continue
+            if node.known_ancestry:
+                found |= node.known_ancestry
+            else:
+                found.add(node)
+                pending += node.parents
+        if self._size > self.MAX_KEPT:
+            self.forget()
+        self._holders.append(rows)
+        self._size += len(found)
+        rows.known_ancestry = frozenset(found)
+        return rows.known_ancestry
+
+    def forget(self) -> None:
+        for rows in self._holders:
+            rows.known_ancestry = None
+        self._holders, self._size = [], 0
+
+
+def latest_first(nodes: Iterable[Rows]) -> list[Rows]:
+    return sorted(nodes, key=attrgetter("number"), reverse=True)
+
+
+def steps_among(nodes: Iterable[Rows]) -> list[tuple[Rows, Step]]:
+    """The nodes that known steps made, latest first, each with its step."""
+    return [(node, step) for node in latest_first(nodes) if (step := node.known_step)]
+
+
+class Path(NamedTuple):
+    """One way from an origin to a set of rows, with the nodes on it that narrow the rows."""
+
+    origin: Rows
+    nodes: tuple[Rows, ...]
+    guard: Guard
+
+
+@dataclass(eq=False, slots=True)
+class Learning(Influence):
+    """Something computed from rows: a fitted transformer or a statistic."""
+
+    name: str
+    rows: Rows
+    subject: str
+    columns: Columns
+    transformer: Component | None = None
+    by_hand: bool = False
+    supervised: bool = False
+    relevance: bool = False
+    """It ranks columns."""
+    fills: bool = False
+    extreme: bool = False
+    computed: Site | None = None
+    """For a statistic, where it was computed. `site` is then where it was applied."""
+    by: Columns = NO_COLUMNS
+    """For a statistic of groups, the columns that define them."""
+    target: Rows | None = None
+    """For a statistic, the rows to which it was applied."""
+    onto: Columns = NO_COLUMNS
+    """For a statistic, the columns of the value to which it was applied."""
+    detector: bool = False
+    """Its output flags rows, as an outlier detector's or a comparison's does."""
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        return self.site.serial, (self.computed or self.site).serial, self.serial
