@@ -43,6 +43,13 @@ class Fix(NamedTuple):
     edits: tuple[Edit, ...]
 
 
+class Fault(NamedTuple):
+    """An exception inside leaklint."""
+
+    cause: str
+    traceback: str = ""
+
+
 class Finding(NamedTuple):
     """One cause of leakage, or one file or cell that could not be read."""
 
@@ -60,7 +67,17 @@ class Finding(NamedTuple):
     help: str = ""
     """What to do."""
     fix: Fix | None = None
+    fault: Fault | None = None
+    """What an LK001 reports, or why a finding of another code has no fix."""
 
     @property
     def span(self) -> Span:
         return self.primary.span
+
+
+def describe(error: BaseException) -> Fault:
+    import traceback
+
+    return Fault(
+        f"{type(error).__name__}: {error}"[:200], "".join(traceback.format_exception(error))
+    )

@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from leaklint.analysis import triggers
-from leaklint.catalog import neural
-from leaklint.catalog.frames import FIGURES, STATISTICS, WITHOUT_EFFECT
-from leaklint.catalog.scikit_learn import PREDICT_METHODS
+from leaklint.catalog.entry import names_with
+from leaklint.catalog.estimator_members import MEMBERS
+from leaklint.catalog.inert import CALLED_BY_LIBRARY, FIGURES, LAYERS, WITHOUT_EFFECT
+from leaklint.catalog.table_members import METHODS
 from leaklint.sources.document import Document
 from leaklint.sources.lines import bound_names
 from leaklint.sources.modules import ModuleFinder
@@ -23,8 +24,8 @@ _ACTS = re.compile(r"inplace|:=|\bfor\b|\blambda\b|\byield\b")
 _INNERMOST = re.compile(r"\([^()\[\]{}]*+\)|\[[^()\[\]{}]*+\]|\{[^()\[\]{}]*+\}")
 _CHAIN = re.compile(r"([A-Za-z_]\w*+)(?:\.[A-Za-z_]\w*+|\0)*+ *+;? *+")
 _LAYER_LINE = re.compile(r"[\w.]++ *+(?:= *+[\w.]++)?\(")
-_LAYER_CALLS = neural.LAYERS | {"add", ")"}
-_REDUCERS = STATISTICS | {"len", "print", "display"}
+_LAYER_CALLS = LAYERS | {"add", ")"}
+_REDUCERS = names_with(METHODS, "statistic", "length") | {"len", "print", "display"}
 _FIGURE = re.compile(r"[\w, ()]++= *+[\w.]++\(")
 
 
@@ -43,8 +44,8 @@ def is_inert(code: str) -> bool:
         return "=" not in code and _is_chain(code)
     called = _CALLED.findall(code)
     if "\n" in code:
-        return called[0] in neural.CALLED_BY_LIBRARY and triggers.ACTIONS.isdisjoint(called)
-    if not neural.LAYERS.isdisjoint(called):
+        return called[0] in CALLED_BY_LIBRARY and triggers.ACTIONS.isdisjoint(called)
+    if not LAYERS.isdisjoint(called):
         return _LAYER_LINE.match(code) is not None and _LAYER_CALLS.issuperset(called)
     if not WITHOUT_EFFECT.issuperset(called) or _ACTS.search(code):
         return False
@@ -75,7 +76,10 @@ def may_leak(statements: Sequence[str]) -> bool:
 
 def _may_score_by_hand(code: str) -> bool:
     """Whether predictions reach a comparison, or leave this straight-line view of the code."""
-    functions, predicted = set(re.findall(r"def (\w+)", code)), {*PREDICT_METHODS, "fit_predict"}
+    functions, predicted = (
+        set(re.findall(r"def (\w+)", code)),
+        {*names_with(MEMBERS, "predict"), "fit_predict"},
+    )
     for line in code.split("\n") * 2:
         words = _WORD.findall(line)
         if not predicted.isdisjoint(words):

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Set
 
-from leaklint.catalog import PACKAGES, imbalanced, scikit_learn
-from leaklint.catalog.entry import Role, words
+from leaklint.catalog import PACKAGES, imbalanced
+from leaklint.catalog.entry import Role, names_with, words
+from leaklint.catalog.estimator_members import MEMBERS
 
 _METHOD_SPLITS = ("train_test_split", "randomSplit", "validation_split")
 
@@ -20,17 +21,17 @@ def _named(*roles: Role) -> frozenset[str]:
 _DIVIDES = _named("split", "split_parts", "splitter", "search", "cross_validate").union(
     _METHOD_SPLITS
 )
-_FITS = _named("train") | scikit_learn.FIT_METHODS | {"backward"}
+_FITS = _named("train") | names_with(MEMBERS, "fit") | {"backward"}
 _KEYWORDS = words("validation_data validation_split eval_set evals valid_sets")
 """Arguments that make `fit` score."""
 _SCORES = (
-    scikit_learn.SCORE_METHODS | _named("metric", "loss") | {"train"} | _KEYWORDS | {"backward"}
+    names_with(MEMBERS, "score") | _named("metric", "loss") | {"train"} | _KEYWORDS | {"backward"}
 )
-_SAMPLERS = _named("sampler") | scikit_learn.RESAMPLE_METHODS | {*imbalanced.TABLES}
+_SAMPLERS = _named("sampler") | words("fit_resample fit_sample") | {*imbalanced.TABLES}
 _PIPELINES = _named("pipeline")
 
-_PREDICTS = scikit_learn.PREDICT_METHODS | _SCORES | words("fit_predict cross_val_predict")
-ACTIONS = _DIVIDES | _FITS | _PREDICTS | _PIPELINES | scikit_learn.RESAMPLE_METHODS
+_PREDICTS = names_with(MEMBERS, "predict") | _SCORES | words("fit_predict cross_val_predict")
+ACTIONS = _DIVIDES | _FITS | _PREDICTS | _PIPELINES | words("fit_resample fit_sample")
 
 _ONLY_WITH = {
     name: {package for package, table in PACKAGES.items() if name in table}

@@ -5,26 +5,33 @@ from leaklint.catalog import (
     arrays,
     boosting,
     encoders,
+    estimator_members,
     frames,
     imbalanced,
     neural,
     scikit_learn,
     standard,
+    table_members,
 )
-from leaklint.catalog.entry import Entry, words
+from leaklint.catalog.entry import Entry, by_name, words
 
+LIBRARIES = (standard, arrays, frames, scikit_learn, imbalanced, encoders, boosting, neural)
 PACKAGES: dict[str, dict[str, Entry]] = {
-    package: {entry.name: entry for entry in table}
-    for module in (standard, arrays, frames, scikit_learn, imbalanced, encoders, boosting, neural)
+    package: by_name(table)
+    for module in LIBRARIES
     for packages, table in module.TABLES.items()
     for package in packages.split()
 }
+
+TABLE_METHODS = by_name(table_members.METHODS)
+TABLE_ATTRIBUTES = by_name(table_members.ATTRIBUTES)
+ESTIMATOR_MEMBERS = by_name(estimator_members.MEMBERS)
 
 WELL_KNOWN: dict[str, Entry] = {
     entry.name: entry
     for table in reversed(PACKAGES.values())
     for entry in table.values()
-    if entry.has("well_known")
+    if entry.well_known
 }
 
 USUAL_ALIASES = {
@@ -46,7 +53,7 @@ INSTALLED = frozenset(PACKAGES) | {"matplotlib", "seaborn", "plotly", "tqdm", "I
 INSTALLED -= {"datasets"}
 
 DECLARABLE: dict[str, Entry] = {
-    "oversamplers": Entry("", "sampler", ("adds",)),
+    "oversamplers": Entry("", "sampler"),
     "undersamplers": Entry("", "sampler", ("removes",)),
     "splitters": Entry("", "splitter", ("stratified",)),
     "group-splitters": Entry("", "splitter", ("groups",)),

@@ -1,82 +1,73 @@
 """The shape of a catalog row, and the roles and traits that a row can have.
 
-Roles and traits are plain strings, since the catalog is imported before every check.
+Roles and traits are literal strings and no enums, since the catalog is imported before every check.
 """
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-Role = Literal[
+FunctionRole = Literal[
     # Objects
-    "sampler",
-    "splitter",
-    "transformer",
-    "model",
-    "search",
-    "pipeline",
-    "loss",
+    "sampler", "splitter", "transformer", "model", "search", "pipeline", "loss",
     # Calls that divide rows
-    "split",
-    "split_parts",
-    "cross_validate",
+    "split", "split_parts", "cross_validate",
     # Calls that pick or copy rows
-    "sample",
-    "resample",
-    "shuffle",
-    "choice",
-    "positions",
-    "random_mask",
-    "repeat",
-    "stack",
-    "unique",
-    "where",
-    "delete",
-    "difference",
-    "member",
-    "subset",
-    "augment",
+    "undersample", "resample", "shuffle", "choice", "positions", "random_mask", "repeat", "stack",
+    "unique", "where", "delete", "subset", "augment",
     # Calls that learn
-    "statistic",
-    "rescale",
-    "train",
-    "metric",
-    "choose",
+    "statistic", "rescale", "train", "metric", "choose",
     # Calls that make or pass on rows
-    "load",
-    "unpickle",
-    "save",
-    "fresh",
-    "table",
-    "dataset",
-    "combine",
-    "merge",
-    "keep",
-    "method",
-    "clone",
-    "partial",
-    "generator",
-    "delayed",
-    "configure",
-    "search_path",
-    "exit",
-    "scalar",
-]
+    "load", "unpickle", "save", "fresh", "table", "dataset", "column", "combine", "keep", "clone",
+    "partial", "generator", "delayed", "configure", "search_path", "exit", "scalar",
+]  # fmt: skip
+
+TableRole = Literal[
+    # Methods that pick, draw or divide rows
+    "sample", "sample_by", "head", "tail", "take", "filter", "query", "drop", "dropna", "dedupe",
+    "difference", "append", "random_split", "named_split",
+    # Masks
+    "compare", "connect", "negate", "member", "between", "is_null", "duplicated",
+    # Columns
+    "select", "assign", "insert", "pop", "rename", "merge", "arithmetic", "reshape",
+    # Order
+    "sort", "shift", "window",
+    # Groups
+    "group", "aggregate", "pivot", "reset_index", "group_size", "group_value",
+    # Methods that run a function, or iterate
+    "map", "transform", "apply", "pipe", "rows", "labelled_rows", "items", "keys",
+    # Others, and attributes
+    "to_list", "length", "backward", "indexer", "shape", "transpose", "index",
+]  # fmt: skip
+"""A method may also have a function's role, and a function a method's: `pd.merge(a, b)` is
+`a.merge(b)`."""
+
+EstimatorRole = Literal[
+    # Methods
+    "fit", "fit_transform", "fit_predict", "apply_fitted", "undo", "predict", "score",
+    "fit_resample", "make_folds", "set_params", "prepare", "reset", "same_object",
+    # Attributes
+    "importances", "fitted_statistic", "fitted_output", "sample_indices", "steps", "best", "inner",
+]  # fmt: skip
+
+Role = FunctionRole | TableRole | EstimatorRole
 
 Trait = Literal[
     # Samplers
-    "adds",
-    "removes",
-    "wraps",  # resamples as the function in `func` does
+    "removes",  # any other sampler adds rows
+    "wraps",  # does what the function in its `func` does
     "neighbours",  # takes a neighbour count that a small fold may not meet
     # Splitters and splits
     "groups",
     "stratified",
     "ordered",
+    "random",  # shuffles, whatever its arguments
     "leave_out",
     "rebalanced",
     "single",  # is one split when `n_splits` is 1
     "by_side",  # returns all training arrays first, then all held-out ones
     "predicts",  # returns predictions, takes the model to score, or predicts by `transform`
-    "own_folds",  # takes groups only through its folds
+    "own_folds",  # its scores stay inside it, and it takes groups only through its folds
+    "frozen",  # keeps its fit through `clone` and `fit`
     # Transformers and statistics
     "learns",
     "supervised",
@@ -84,8 +75,11 @@ Trait = Literal[
     "detector",
     "extreme",
     "relevance",
+    "counts",
+    "chooses",  # on scores, it picks the best
+    "keeps_shape",
     # Pipelines
-    "samplers",  # accepts samplers as steps
+    "samplers",  # accepts samplers as steps; of a method, resamples only on a known sampler
     "variadic",
     "parallel",
     # Models and metrics
@@ -94,12 +88,25 @@ Trait = Literal[
     "accuracy",
     "ranking",
     "curve",
-    "regression",
+    "shows_model",  # calling it on an unknown value shows that value to be an estimator
+    # Comparisons and masks
+    "equal",
+    "less",
+    "both",  # joins masks by "and"; of a statistic, reads its receiver's columns and its argument's
+    "negated",
+    # Order
+    "descending",
+    "own_row",  # reads its own row beside the shifted one
+    "cumulative",  # reads all earlier rows
     # Other calls
     "one_row",
     "replace",
     "columns",
-    "well_known",  # recognised by its bare name when no import shows where it is from
+    "in_place",
+    "view",  # changing it changes its table
+    "copies",
+    "positional",
+    "filters",  # given a column expression alone, it picks rows
 ]
 
 
@@ -110,16 +117,28 @@ class Entry(NamedTuple):
     signature: str = ""
     """Positional parameters in order. `X=data` is a parameter `data` that plays the part of `X`.
 
-    Parameters after `*` are keywords only.
+    Parameters after `*` are keywords only. A method's signature leaves out its receiver.
     """
+    well_known: bool = False
+    """It is recognised by its bare name when no import shows where it is from."""
 
     def has(self, *traits: Trait) -> bool:
         """Whether it has any of the traits."""
         return traits[0] in self.traits or (len(traits) > 1 and self.has(*traits[1:]))
 
 
-def entries(role: Role, names: str, *traits: Trait, signature: str = "") -> list[Entry]:
-    return [Entry(name, role, traits, signature) for name in names.split()]
+def entries(
+    role: Role, names: str, *traits: Trait, signature: str = "", well_known: bool = False
+) -> list[Entry]:
+    return [Entry(name, role, traits, signature, well_known) for name in names.split()]
+
+
+def by_name(rows: Iterable[Entry]) -> dict[str, Entry]:
+    return {entry.name: entry for entry in rows}
+
+
+def names_with(rows: Iterable[Entry], *roles: Role) -> frozenset[str]:
+    return frozenset(entry.name for entry in rows if entry.role in roles)
 
 
 def words(text: str) -> frozenset[str]:

@@ -1,18 +1,15 @@
 """imbalanced-learn and smote_variants."""
 
-from leaklint.catalog.entry import entries, words
+from leaklint.catalog.entry import entries
 
 TABLES = {
     "imblearn": [
-        *entries(
-            "sampler", "RandomOverSampler SMOTEENN SMOTETomek KMeansSMOTE", "adds", "well_known"
-        ),
+        *entries("sampler", "RandomOverSampler SMOTEENN SMOTETomek KMeansSMOTE", well_known=True),
         *entries(
             "sampler",
             "SMOTE SMOTENC SMOTEN BorderlineSMOTE SVMSMOTE ADASYN",
-            "adds",
             "neighbours",
-            "well_known",
+            well_known=True,
         ),
         *entries(
             "sampler",
@@ -20,10 +17,10 @@ TABLES = {
             "AllKNN NeighbourhoodCleaningRule CondensedNearestNeighbour OneSidedSelection "
             "TomekLinks InstanceHardnessThreshold ClusterCentroids BalanceCascade EasyEnsemble",
             "removes",
-            "well_known",
+            well_known=True,
         ),
         *entries("sampler", "FunctionSampler", "wraps"),
-        *entries("sample", "make_imbalance", "removes", signature="X y"),
+        *entries("undersample", "make_imbalance", signature="X y"),
         *entries("pipeline", "Pipeline", "samplers", signature="steps"),
         *entries("pipeline", "make_pipeline", "samplers", "variadic"),
         *entries(
@@ -40,9 +37,7 @@ TABLES = {
         ),
     ],
     "smote_variants": [
-        *entries(
-            "sampler", "* polynom_fit_SMOTE kmeans_SMOTE distance_SMOTE cluster_SMOTE", "adds"
-        ),
+        *entries("sampler", "* polynom_fit_SMOTE kmeans_SMOTE distance_SMOTE cluster_SMOTE"),
         *entries(
             "sampler",
             "TomekLinkRemoval CondensedNearestNeighbors OneSidedSelection CNNTomekLinks "
@@ -53,6 +48,3 @@ TABLES = {
         *entries("pipeline", "OversamplingClassifier", "samplers", "variadic"),
     ],
 }
-
-SAMPLE_METHODS = words("sample sample_with_timing remove_noise")
-"""What resamples besides `fit_resample`, when it is called on a known sampler."""

@@ -1,6 +1,6 @@
 """Keras, TensorFlow, torch and Hugging Face datasets."""
 
-from leaklint.catalog.entry import entries, words
+from leaklint.catalog.entry import entries
 
 TABLES = {
     "keras tensorflow tf_keras": [
@@ -29,9 +29,10 @@ TABLES = {
         *entries("subset", "DataLoader", signature="X=dataset batch_size shuffle indices=sampler"),
         *entries("table", "tensor as_tensor from_numpy Tensor FloatTensor LongTensor stack"),
         *entries("table", "SubsetRandomSampler Variable"),
-        *entries("split_parts", "random_split", "well_known", signature="X=dataset at=lengths"),
+        *entries("split_parts", "random_split", signature="X=dataset at=lengths", well_known=True),
         *entries("stack", "cat concat vstack ConcatDataset", signature="arrays=tensors axis=dim"),
-        *entries("positions", "arange randperm"),
+        *entries("positions", "arange"),
+        *entries("positions", "randperm", "random"),
         *entries("fresh", "zeros ones empty"),
         *entries("augment", "flip fliplr rot90"),
         *entries("statistic", "mean std var median sum", signature="X=input axis=dim"),
@@ -44,14 +45,3 @@ TABLES = {
 }
 
 NETWORK_BASES = frozenset({"Module", "Model", "LightningModule"})
-RESET_METHODS = words("set_weights load_weights load_state_dict reset_parameters apply")
-LAYERS = words(
-    "Dense Conv1D Conv2D Conv3D Convolution2D Conv2DTranspose SeparableConv2D Conv1d Conv2d Linear "
-    "BatchNormalization BatchNorm1d BatchNorm2d Dropout SpatialDropout1D Activation ReLU LeakyReLU "
-    "PReLU Flatten MaxPooling1D MaxPooling2D MaxPool2D MaxPool2d AveragePooling2D UpSampling2D "
-    "GlobalAveragePooling1D GlobalAveragePooling2D GlobalMaxPooling1D GlobalMaxPool1D Embedding "
-    "LSTM GRU CuDNNLSTM CuDNNGRU Bidirectional TimeDistributed Concatenate Add Reshape Input l2"
-)
-"""Parts of a network. How it is built has no bearing on which rows it sees."""
-CALLED_BY_LIBRARY = words("forward __getitem__ __len__ __repr__ __str__ get_config")
-"""Methods that the interpreter never runs for a network or a dataset."""

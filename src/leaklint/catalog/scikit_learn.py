@@ -6,21 +6,23 @@ _CROSS_VALIDATE = "estimator X y groups scoring cv"
 
 
 def _known(role: Role, names: str, *traits: Trait, signature: str = "") -> list[Entry]:
-    return entries(role, names, *traits, "well_known", signature=signature)
+    return entries(role, names, *traits, signature=signature, well_known=True)
 
 
 _SPLITTERS = [
     *_known("split", "train_test_split"),
-    *_known("splitter", "KFold RepeatedKFold", signature="n_splits"),
+    *_known("splitter", "KFold", signature="n_splits shuffle"),
+    *_known("splitter", "RepeatedKFold", "random", signature="n_splits"),
     *_known("splitter", "PredefinedSplit TimeSeriesSplit", "ordered"),
-    *_known("splitter", "ShuffleSplit", "single", signature="n_splits"),
+    *_known("splitter", "ShuffleSplit", "random", "single", signature="n_splits"),
     *_known("splitter", "LeaveOneOut LeavePOut", "leave_out"),
+    *_known("splitter", "StratifiedKFold", "stratified", signature="n_splits shuffle"),
+    *_known("splitter", "RepeatedStratifiedKFold", "random", "stratified", signature="n_splits"),
     *_known(
-        "splitter", "StratifiedKFold RepeatedStratifiedKFold", "stratified", signature="n_splits"
+        "splitter", "StratifiedShuffleSplit", "random", "stratified", "single", signature="n_splits"
     ),
-    *_known("splitter", "StratifiedShuffleSplit", "stratified", "single", signature="n_splits"),
     *_known("splitter", "GroupKFold", "groups"),
-    *_known("splitter", "GroupShuffleSplit", "groups", "single", signature="n_splits"),
+    *_known("splitter", "GroupShuffleSplit", "random", "groups", "single", signature="n_splits"),
     *_known("splitter", "StratifiedGroupKFold", "groups", "stratified"),
     *_known("splitter", "LeaveOneGroupOut LeavePGroupsOut", "groups", "leave_out"),
 ]
@@ -82,12 +84,14 @@ _TRANSFORMERS = [
     # These learn nothing, or only which categories exist.
     *_known(
         "transformer",
-        "Normalizer Binarizer PolynomialFeatures FunctionTransformer HashingVectorizer "
+        "Normalizer Binarizer PolynomialFeatures HashingVectorizer "
         "FeatureHasher AdditiveChi2Sampler SkewedChi2Sampler RBFSampler PolynomialCountSketch "
-        "GaussianRandomProjection SparseRandomProjection PatchExtractor SparseCoder LabelEncoder "
+        "GaussianRandomProjection SparseRandomProjection PatchExtractor SparseCoder "
         "LabelBinarizer MultiLabelBinarizer OneHotEncoder OrdinalEncoder DictVectorizer "
         "MissingIndicator",
     ),
+    *_known("transformer", "LabelEncoder", "keeps_shape"),
+    *_known("transformer", "FunctionTransformer", "wraps", signature="func"),
     *_known(
         "transformer",
         "StandardScaler MinMaxScaler MaxAbsScaler RobustScaler PowerTransformer "
@@ -110,7 +114,9 @@ _TRANSFORMERS = [
         "supervised",
     ),
     *entries("transformer", "LDA", "learns", "supervised"),
-    *_known("transformer", "SelectFromModel", "learns", "supervised", signature="estimator"),
+    *_known(
+        "transformer", "SelectFromModel", "learns", "supervised", "relevance", signature="estimator"
+    ),
     *_known(
         "transformer",
         "IsolationForest LocalOutlierFactor EllipticEnvelope OneClassSVM SGDOneClassSVM DBSCAN",
@@ -152,7 +158,6 @@ _METRICS = [
         "r2_score explained_variance_score max_error mean_gamma_deviance mean_poisson_deviance "
         "mean_tweedie_deviance mean_pinball_loss d2_absolute_error_score d2_pinball_score "
         "d2_tweedie_score",
-        "regression",
     ),
     *entries(
         "metric",
@@ -169,8 +174,9 @@ TABLES = {
         *_PIPELINES,
         *_TRANSFORMERS,
         *_METRICS,
-        *entries("resample", "resample", "well_known"),
+        *entries("resample", "resample", well_known=True),
         *entries("shuffle", "shuffle"),
+        *entries("model", "FrozenEstimator", "frozen"),
         *entries("clone", "clone"),
         *entries("generator", "check_random_state"),
         *entries("configure", "set_config"),
@@ -196,6 +202,7 @@ TABLES = {
         *entries(
             "splitter",
             "MultilabelStratifiedShuffleSplit",
+            "random",
             "stratified",
             "single",
             signature="n_splits",
@@ -247,16 +254,3 @@ IMBALANCE_ARGUMENTS = (
     "class_weights",
 )
 NEIGHBOUR_ARGUMENTS = ("k_neighbors", "n_neighbors")
-RELEVANCE_ATTRIBUTES = words(
-    "feature_importances_ coef_ scores_ pvalues_ ranking_ support_ k_feature_names_ "
-    "k_feature_idx_ get_support get_feature_names_out feature_importance get_feature_importance "
-    "get_score get_fscore"
-)
-STATISTIC_ATTRIBUTES = words("mean_ scale_ var_ statistics_ components_ data_min_ data_max_")
-FIT_METHODS = words("fit partial_fit fit_generator train_on_batch")
-PREDICT_METHODS = words(
-    "predict predict_proba predict_log_proba decision_function predict_classes predict_generator "
-    "predict_on_batch score_samples inplace_predict"
-)
-SCORE_METHODS = words("score evaluate evaluate_generator test_on_batch")
-RESAMPLE_METHODS = words("fit_resample fit_sample")

@@ -4,14 +4,14 @@ from leaklint.catalog.entry import entries
 
 TABLES = {
     "random": [
-        *entries("shuffle", "shuffle"),
+        *entries("shuffle", "shuffle", "in_place"),
         *entries("generator", "Random"),
         *entries("choice", "sample", signature="a=population size=k"),
         *entries("choice", "choices", "replace", signature="a=population * size=k"),
     ],
     "statistics": entries("statistic", "mean fmean median mode stdev pstdev variance quantiles"),
-    "collections": entries("statistic", "Counter"),
-    "copy": entries("keep", "copy deepcopy"),
+    "collections": entries("statistic", "Counter", "counts"),
+    "copy": entries("keep", "copy deepcopy", "copies"),
     "functools": entries("partial", "partial"),
     "sys": [*entries("exit", "exit"), *entries("search_path", "path.append path.insert")],
     "os": entries("load", "listdir"),

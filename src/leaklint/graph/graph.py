@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from leaklint.catalog.entry import Entry
-from leaklint.graph.columns import Columns
 from leaklint.graph.components import Component
 from leaklint.graph.events import Choice, Fit, GroupUse, Handling, Placement, Prediction
+from leaklint.graph.gaps import Gap
 from leaklint.graph.rows import Ancestries, Division, Learning, Rows, Step
 from leaklint.graph.site import Fact, Guard
 
@@ -30,7 +30,8 @@ class Graph:
         self.group_uses: list[GroupUse] = []
         self.loose_metrics: set[Entry] = set()
         """The metrics of calls that could not be tied to a model."""
-        self.renamed: dict[str, Columns] = {}
+        self.gaps: dict[Hashable, Gap] = {}
+        """One for each statement, reason and detail."""
         self.count = 0
         """How many sets of rows have been made."""
         self.activity = 0

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from leaklint.graph.columns import Name
 from leaklint.graph.site import Site, next_serial
 
 
@@ -18,7 +19,7 @@ class Influence:
         return self.site.serial, self.site.serial, self.serial
 
 
-ColumnInfluence = tuple[Influence, str | None]
+ColumnInfluence = tuple[Influence, Name | None]
 """An influence on one column of a value, or on all of it."""
 Influences = frozenset[ColumnInfluence]
 """Its order differs from run to run. Whatever reaches the output reads it through `in_order`."""

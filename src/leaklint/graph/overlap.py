@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from leaklint.graph.columns import Names, Unnamed
 from leaklint.graph.rows import Division, Kind, Op, Path, Rows, Step
 from leaklint.graph.site import compatible
 
 MAX_PATHS = 24
 MAX_NODES = 40
+_BY_POSITION: Names = frozenset({Unnamed("position", "of the row")})
 
 
 def paths(rows: Rows) -> list[Path]:
@@ -90,12 +92,12 @@ def _is_unknown(node: Rows) -> bool:
     return isinstance(node.cause, Step) and node.cause.op is Op.UNKNOWN
 
 
-def _tests(node: Rows) -> frozenset[str]:
+def _tests(node: Rows) -> Names:
     """What decides which rows pass the node: some columns, or the rows' position."""
     cause = node.cause
     while isinstance(cause, Step) and cause.dropped and not cause.columns:
         cause = cause.dropped.cause
-    return (isinstance(cause, Step) and cause.columns) or frozenset({"#position"})
+    return cause.columns.names if isinstance(cause, Step) and cause.columns else _BY_POSITION
 
 
 def rivals(a: Path, b: Path) -> tuple[Rows, Rows] | None:

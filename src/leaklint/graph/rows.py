@@ -8,9 +8,10 @@ from enum import Enum
 from operator import attrgetter
 from typing import NamedTuple
 
-from leaklint.graph.columns import NO_COLUMNS, Columns
+from leaklint.graph.columns import NO_COLUMNS, NO_NAMES, Columns, Names
 from leaklint.graph.components import Component
 from leaklint.graph.influences import NO_INFLUENCES, Influence, Influences
+from leaklint.graph.order import Order
 from leaklint.graph.site import Fact, Guard, Site
 
 
@@ -57,6 +58,8 @@ class Step:
     learned: tuple[Learning, ...] = ()
     dropped: Rows | None = None
     sampler: Component | None = None
+    order: Order | None = None
+    """The order of the rows on which the step works."""
     duplicates: bool = False
     """The drawn rows were stacked onto rows that already hold them."""
 
@@ -86,10 +89,13 @@ class Division:
     stratified: bool | None = None
     """None where that is unknown or does not apply."""
     ordered: bool = False
+    """The parts follow one another in the rows' order, with the held-out part last."""
+    order: Order | None = None
+    """The order of the rows as they are cut: a shuffle, if the division itself makes one."""
     seed: Hashable = None
     held_share: float | None = None
     groups: Rows | None = None
-    group_columns: Columns = NO_COLUMNS
+    group_columns: Names = NO_NAMES
     """The columns whose groups the division keeps together."""
     read: set[Hashable] = field(default_factory=set)
     """The sides that were used."""
@@ -260,7 +266,7 @@ class Learning(Influence):
     name: str
     rows: Rows
     subject: str
-    columns: Columns
+    columns: Names
     transformer: Component | None = None
     by_hand: bool = False
     supervised: bool = False
@@ -270,11 +276,11 @@ class Learning(Influence):
     extreme: bool = False
     computed: Site | None = None
     """For a statistic, where it was computed. `site` is then where it was applied."""
-    by: Columns = NO_COLUMNS
+    by: Names = NO_NAMES
     """For a statistic of groups, the columns that define them."""
     target: Rows | None = None
     """For a statistic, the rows to which it was applied."""
-    onto: Columns = NO_COLUMNS
+    onto: Names = NO_NAMES
     """For a statistic, the columns of the value to which it was applied."""
     detector: bool = False
     """Its output flags rows, as an outlier detector's or a comparison's does."""

@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from leaklint.graph import overlap
-from leaklint.graph.columns import Columns
+from leaklint.graph.columns import Names
 from leaklint.graph.events import Fit, Prediction
 from leaklint.graph.influences import Influences, in_order
 from leaklint.graph.rows import Division, Kind, Learning, Rows
@@ -49,8 +49,8 @@ def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
         if not division.reports:
             continue
         labels, uses = lineage.labels(division), lineage.uses[division]
-        feeds: list[tuple[Influences, Columns, Fit | Prediction | None]]
-        feeds = [(use.influences, use.columns, use) for use in uses]
+        feeds: list[tuple[Influences, Names, Fit | Prediction | None]]
+        feeds = [(use.influences, use.columns.names, use) for use in uses]
         examined = set()
         for influences, features, use in feeds or [(division.learned, frozenset(), None)]:
             targets = labels - features
@@ -65,7 +65,7 @@ def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
 
 
 def _kind(
-    lineage: Lineage, learning: Learning, division: Division, labels: Columns
+    lineage: Lineage, learning: Learning, division: Division, labels: Names
 ) -> LeakKind | None:
     seen = lineage.sides_seen(learning.rows, division)
     if (
@@ -113,7 +113,10 @@ def _refits(lineage: Lineage) -> Iterator[Leak]:
         if not (prediction.scores and prediction.influences):
             continue
         trained = {influence for fit in prediction.fits for influence, _ in fit.influences}
-        labels = frozenset().union(*(fit.labels for fit in prediction.fits)) - prediction.columns
+        labels = (
+            frozenset().union(*(fit.labels.names for fit in prediction.fits))
+            - prediction.columns.names
+        )
         learnings = in_order(
             (i for i in prediction.influences if i[0] not in trained and i[1] not in labels),
             Learning,

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from leaklint.graph import overlap
-from leaklint.graph.columns import Columns
+from leaklint.graph.columns import NO_NAMES, Columns, Names
 from leaklint.graph.events import Fit, Prediction
 from leaklint.graph.graph import Graph
 from leaklint.graph.rows import Division, Kind, Op, Path, Rows, Step, latest_first
@@ -105,9 +105,13 @@ class Lineage:
                 found[division].append(use)
         return found
 
-    def labels(self, division: Division) -> Columns:
+    def label_columns(self, division: Division) -> list[Columns]:
+        """The labels of the fits on its parts, or else those that it was given."""
         fits = [use.labels for use in self.uses[division] if isinstance(use, Fit) and use.labels]
-        return frozenset().union(*fits) or division.labels
+        return fits or [division.labels]
+
+    def labels(self, division: Division) -> Names:
+        return NO_NAMES.union(*(labels.names for labels in self.label_columns(division)))
 
     def _imply(self, trial: Trial) -> None:
         """Find the split that a fit and a score on different rows show to exist."""

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from leaklint.graph import overlap
-from leaklint.graph.columns import Columns, is_named
+from leaklint.graph.columns import NO_NAMES, Names, is_named
 from leaklint.graph.events import Prediction
 from leaklint.graph.rows import Division, Op, Rows, Step, steps_among
 from leaklint.queries.lineage import Lineage
@@ -100,7 +100,7 @@ class RowChanges:
         return (
             step.op is Op.COPY
             and bool(step.columns)
-            and step.columns <= self._labels(change.divisions[0])
+            and step.columns.names <= self._labels(change.divisions[0])
         )
 
     def _held_out(self) -> Iterator[HeldOutChange]:
@@ -124,7 +124,7 @@ class RowChanges:
                         yield HeldOutChange(step, division, prediction)
 
     def _resamples(
-        self, node: Rows, step: Step, effect: Effect, labels: Columns, is_scored: bool
+        self, node: Rows, step: Step, effect: Effect, labels: Names, is_scored: bool
     ) -> bool:
         """Whether a step on held-out rows changes their class balance."""
         if step.op in (Op.OVERSAMPLE, Op.UNDERSAMPLE):
@@ -132,7 +132,9 @@ class RowChanges:
         if not is_scored:
             return False  # a few rows of each class are often drawn just to look at predictions
         if step.op is Op.COPY:
-            return any(s.by_value and s.columns & labels for _, s in steps_among(node.ancestry))
+            return any(
+                s.by_value and s.columns.names & labels for _, s in steps_among(node.ancestry)
+            )
         if (
             step.op is Op.SLICE
             and getattr(node.parents[0].cause, "site", step.site).node is step.site.node
@@ -142,14 +144,11 @@ class RowChanges:
             effect is Effect.ADDS and self._class_above(node, labels) is not None
         )
 
-    def _labels(self, division: Division) -> Columns:
-        labels = self._lineage.labels(division) | division.labels
-        renamed = self._graph.renamed
-        return labels.union(*(renamed.get(label, ()) for label in labels))
+    def _labels(self, division: Division) -> Names:
+        given = (*self._lineage.label_columns(division), division.labels)
+        return NO_NAMES.union(*(labels.with_originals for labels in given))
 
-    def _effect(
-        self, node: Rows, step: Step, divided: Rows, labels: Columns
-    ) -> tuple[Step, Effect]:
+    def _effect(self, node: Rows, step: Step, divided: Rows, labels: Names) -> tuple[Step, Effect]:
         """What the step does to the rows `divided`, and the step on which to report that."""
         if step.op in (Op.COPY, Op.DRAW) and node.parents[0].is_made_up:
             return step, Effect.OTHER  # it makes up a column's values
@@ -167,8 +166,8 @@ class RowChanges:
             return step, self._effect_of_draw(node, step, divided, labels)
         return step, Effect.OTHER
 
-    def _trims(self, node: Rows, step: Step, labels: Columns) -> bool:
-        if step.by_value and step.columns & labels:
+    def _trims(self, node: Rows, step: Step, labels: Names) -> bool:
+        if step.by_value and step.columns.names & labels:
             return False  # it picks a class, even if a statistic defined the classes
         return any(learning.rows.shares_origin(node) for learning in step.learned) or (
             step.op is Op.TRIM
@@ -185,7 +184,7 @@ class RowChanges:
             for other, step in steps_among(divided.ancestry - node.ancestry)
         )
 
-    def _effect_of_drop(self, node: Rows, step: Step, labels: Columns) -> tuple[Step, Effect]:
+    def _effect_of_drop(self, node: Rows, step: Step, labels: Names) -> tuple[Step, Effect]:
         assert step.dropped
         for part, cause in steps_among(step.dropped.ancestry - node.ancestry):
             if (
@@ -203,9 +202,9 @@ class RowChanges:
                 return step, Effect.TRIMS
         return step, Effect.OTHER
 
-    def _effect_of_draw(self, node: Rows, step: Step, divided: Rows, labels: Columns) -> Effect:
+    def _effect_of_draw(self, node: Rows, step: Step, divided: Rows, labels: Names) -> Effect:
         if step.by_value:
-            return Effect.REMOVES_BY_CLASS if step.columns & labels else Effect.OTHER
+            return Effect.REMOVES_BY_CLASS if step.columns.names & labels else Effect.OTHER
         selected = self._class_above(node, labels)
         if not selected and isinstance(step.fraction, float) and step.fraction <= SMALL_SHARE:
             return Effect.OTHER
@@ -217,16 +216,15 @@ class RowChanges:
             return Effect.OTHER
         return Effect.REMOVES_BY_CLASS
 
-    def _is_class(self, node: Rows, labels: Columns) -> bool:
+    def _is_class(self, node: Rows, labels: Names) -> bool:
         step = node.cause
         if not (isinstance(step, Step) and step.op is Op.SELECT and step.by_value):
             return False
-        columns = step.columns.union(*(self._graph.renamed.get(c, ()) for c in step.columns))
-        return bool(columns & labels) or not (
-            any(map(is_named, labels)) and all(map(is_named, step.columns))
+        return bool(step.columns.with_originals & labels) or not (
+            any(map(is_named, labels)) and all(map(is_named, step.columns.names))
         )
 
-    def _class_above(self, node: Rows, labels: Columns) -> Rows | None:
+    def _class_above(self, node: Rows, labels: Names) -> Rows | None:
         """The selection of one class that the node's rows come straight from."""
         for _ in range(MAX_CLIMB):
             if not node.parents or (len(node.parents) > 1 and not node.guards):

@@ -71,7 +71,7 @@ def check(flow: Flow) -> Iterator[Report]:
                 continue
             if fit is not last and _in_other_turn(flow, fit, division):
                 yield _carried(fit, Trial(fit, prediction), division)
-            elif fit.columns & prediction.columns and overlap.meet(
+            elif fit.columns.names & prediction.columns.names and overlap.meet(
                 fit.rows, prediction.rows, strict=True
             ):
                 yield _included(fit, Trial(fit, prediction), division)

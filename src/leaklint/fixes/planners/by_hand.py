@@ -20,7 +20,7 @@ def plan(editor: Editor, change: RowChange) -> Fix:
         # The sampler needs a table and one column of labels: the column that the classes are of.
         selection = change.node.parents[0].cause
         require(isinstance(selection, Step) and selection.by_value and division.has_plain_labels)
-        require(isinstance(selection, Step) and selection.columns == division.labels)
+        require(isinstance(selection, Step) and selection.columns.names == division.labels.names)
     seed = ""
     for other in draws:
         step = other.step

@@ -2,7 +2,7 @@
 
 import re
 
-from leaklint.catalog.frames import WITHOUT_EFFECT
+from leaklint.catalog.inert import WITHOUT_EFFECT
 from leaklint.findings import Fix
 from leaklint.fixes.editor import Code, Editor, names_in, require
 from leaklint.fixes.name_index import IndexedLine
@@ -27,7 +27,7 @@ def plan(editor: Editor, leak: Leak, fit: Code, table: str, key: str) -> Fix:
     require(fit.method.attr.value == "fit_transform" and len(fit.call.args) == 1)
     require(re.fullmatch(same_columns, source) and table not in names_in(key))
     require(learning.columns and all(map(is_named, learning.columns)))
-    require(learning.columns.isdisjoint(leak.division.labels))
+    require(learning.columns.isdisjoint(leak.division.labels.names))
     require(editor.flow.divisions_fed(learning)[:1] == [leak.division])
     require(leak.division.inputs[0] is learning.rows)
     require(editor.flow.divisions_at(leak.division) == [leak.division])
@@ -77,6 +77,6 @@ def _takes_labels(line: IndexedLine, labels: str, table: str, leak: Leak) -> boo
     return bool(
         found
         and labels in line.binds
-        and (found[1] or found[2]) in leak.division.labels
+        and (found[1] or found[2]) in leak.division.labels.names
         and len(re.findall(rf"\b{table}\b", line.code)) == 1
     )

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from leaklint.catalog.entry import words
-from leaklint.catalog.frames import DISPLAY
+from leaklint.catalog.inert import DISPLAY
 from leaklint.fixes.editor import Editor, names_in, one_per_place, require
 from leaklint.fixes.name_index import IndexedLine
 from leaklint.fixes.planners import folds

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from leaklint.catalog.frames import DISPLAY
+from leaklint.catalog.inert import DISPLAY
 from leaklint.findings import Fix
 from leaklint.fixes.editor import Code, Editor, NoFixError, names_in, one_per_place, require
 from leaklint.fixes.name_index import IndexedLine

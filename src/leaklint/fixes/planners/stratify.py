@@ -11,7 +11,9 @@ def plan(editor: Editor, division: Division) -> Fix:
     require(division.name == "train_test_split")
     require(all(twin.has_plain_labels for twin in editor.flow.divisions_at(division)))
     code = editor.code(division.site)
-    require(len(code.positional) > 1 and editor.flow.lineage.labels(division) == division.labels)
+    require(
+        len(code.positional) > 1 and editor.flow.lineage.labels(division) == division.labels.names
+    )
     labels = code.text(code.positional[1])
     require("(" not in labels)  # a call such as `pop` cannot be made twice
     if given := code.argument(None, "stratify"):

@@ -4,8 +4,9 @@ from leaklint.catalog.entry import Entry
 from leaklint.interpreter.estimators import pipelines, scoring
 from leaklint.interpreter.estimators.estimators import unknown_model
 from leaklint.interpreter.rows import splitting
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import as_data, as_table
-from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
     Const,
@@ -20,7 +21,7 @@ from leaklint.interpreter.state.values import (
 
 def run_search(m: Machine, search: Estimator, X: Data, call: Call) -> None:
     if constant(search.arguments.get("cv")) == "prefit" or any(
-        part.name == "FrozenEstimator" for part in pipelines.parts_of(search)
+        part.has("frozen") for part in pipelines.parts_of(search)
     ):
         return
     named = search.arguments | {"X": X, "y": call.get(1, "y") or NONE}
@@ -58,7 +59,9 @@ def _cross_validate(
     has_params = any(is_given(named.get(name)) for name in ("params", "fit_params"))
     if cv is splitter or isinstance(cv, Const | None):
         may_have |= (
-            has_params or m.routes_metadata or (entry.role != "search" and entry.has("own_folds"))
+            has_params
+            or "enable_metadata_routing" in m.library_settings
+            or (entry.role != "search" and entry.has("own_folds"))
         )
         splitting.note_groups(m, division, named.get("groups"), may_have)
     m.graph.divide(division)
@@ -73,12 +76,11 @@ def _cross_validate(
         m.call_method(estimator, "fit", Call([train, y_train], {}, has_params or may_have))
         return m.call_method(estimator, "predict", Call([held]))
 
-    outer = m.loops
-    m.loops += (division.site,)
-    predicted, _ = m.heap.attempt(one_fold)
-    if not entry.has("predicts"):
+    with m.entered() as frame:
+        frame.loops += (division.site,)
+        predicted, _ = m.heap.attempt(one_fold)
+        if entry.has("predicts"):
+            return predicted
         default = None if entry.has("own_folds") else "accuracy"
         metric = scoring.scorer(entry.name, named.get("scoring"), default)
-        predicted = scoring.score(m, metric, [predicted])
-    m.loops = outer
-    return predicted
+        return scoring.score(m, metric, [predicted])

@@ -1,117 +1,50 @@
-"""Calling a method of a library object."""
+"""Methods of library objects. Each handler returns None where the method is not the one we know."""
 
-from leaklint.catalog import imbalanced, neural, scikit_learn
+from leaklint.catalog.entry import Entry
 from leaklint.graph.events import Prediction
 from leaklint.graph.influences import in_order
 from leaklint.graph.rows import Learning, Op
 from leaklint.interpreter.estimators import pipelines, scoring
-from leaklint.interpreter.estimators.estimators import attribute
 from leaklint.interpreter.estimators.fitting import features, fit_model, own_metric, through_steps
 from leaklint.interpreter.rows import sampling, splitting
-from leaklint.interpreter.state.data import all_data, as_table, influences_of
-from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.calls import Call
+from leaklint.interpreter.state.data import all_data, as_data, as_table, influences_of
+from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
     Data,
     Estimator,
     Function,
     Library,
-    Scalar,
     Seq,
     Shape,
     Value,
 )
 
-_RETURNS_SELF = frozenset(["to", "cuda", "cpu", "float", "double", "half", "eval", "train"])
+
+def fit(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
+    if call.args or call.kwargs:
+        fit_model(m, estimator, call, keeps_weights=entry.has("stateful"))
+    return estimator
 
 
-MAX_NESTING = 6
+def fit_transform(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
+    fit_model(m, estimator, call)
+    return transform(m, entry, estimator, call)
 
 
-def method(m: Machine, estimator: Estimator, name: str, call: Call) -> Value | None:
-    """Call a method, or return None if it is not one that we know."""
-    role = estimator.entry.role
-    if m.nesting > MAX_NESTING or not m.spend():
-        return None
-    m.nesting += 1
-    try:
-        if role == "splitter":
-            return splitting.make_folds(m, estimator, call) if name == "split" else Scalar()
-        if name in scikit_learn.RESAMPLE_METHODS or (
-            role == "sampler" and name in imbalanced.SAMPLE_METHODS
-        ):
-            return _resample(m, estimator, call)
-        return _use(m, estimator, name, call)
-    finally:
-        m.nesting -= 1
+def fit_predict(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
+    fit_model(m, estimator, call)
+    return predict(m, entry, estimator, call)
 
 
-def _use(m: Machine, estimator: Estimator, name: str, call: Call) -> Value | None:
-    if name in scikit_learn.FIT_METHODS:
-        if call.args or call.kwargs:
-            fit_model(m, estimator, call, keeps_weights=name in ("partial_fit", "train_on_batch"))
-        return estimator
-    if name in ("fit_transform", "fit_predict"):
-        fit_model(m, estimator, call)
-        name = name.removeprefix("fit_")
-    if name == "transform":
-        return _transform(m, estimator, features(m, call))
-    if name in scikit_learn.PREDICT_METHODS:
-        return _predict(m, estimator, features(m, call))
-    if name in scikit_learn.SCORE_METHODS:
-        data = features(m, call)
-        predicted = data if influences_of(data, Prediction) else _predict(m, estimator, data)
-        return scoring.score(m, own_metric(estimator, name), [predicted])
-    if name in scikit_learn.RELEVANCE_ATTRIBUTES:
-        return attribute(m, estimator, name)
-    if name == "inverse_transform":
-        restored = features(m, call).derived()
-        undone = {influence for influence, _ in estimator.learned}
-        restored.influences = frozenset(
-            pair for pair in restored.influences if pair[0] not in undone
-        )
-        return restored
-    return _configure(m, estimator, name, call)
-
-
-def _configure(m: Machine, estimator: Estimator, name: str, call: Call) -> Value | None:
-    if name in ("set_params", "compile", "parameters") or name in neural.RESET_METHODS:
-        m.heap.touch(estimator)
-        if name in neural.RESET_METHODS:
-            estimator.fits = ()
-        elif name != "set_params":
-            estimator.stateful = True
-        elif estimator.entry.role == "pipeline":
-            pipelines.set_steps(m, estimator, call.kwargs)
-        estimator.configure(call.kwargs)
-        return estimator
-    if name.startswith(("set", "get_booster")) or (
-        name in _RETURNS_SELF and not any(data.rows.loaded for data in all_data(m, call.args))
-    ):
-        return estimator
-    return None
-
-
-def _resample(m: Machine, sampler: Estimator, call: Call) -> Value:
-    if sampler.entry.role == "pipeline":
-        X, y = through_steps(m, pipelines.steps(sampler), call, resample=True)
-        return Seq.of(X, y or m.unknown())
-    if sampler.has("wraps"):
-        function = sampler.arguments.get("func", NONE)
-        return Seq.of(*call.args) if function is NONE else m.call(function, Call(call.args))
-    if sampler.entry.role != "sampler":
-        # Only samplers have this method. Which kind this one is, its name alone can tell.
-        removes = "under" in sampler.name.lower()
-        name = sampler.name or "fit_resample"
-        return sampling.run_sampler(m, Op.UNDERSAMPLE if removes else Op.OVERSAMPLE, name, call)
-    op = Op.OVERSAMPLE if sampler.has("adds") else Op.UNDERSAMPLE
-    return sampling.run_sampler(m, op, sampler.name, call, sampler)
-
-
-def _transform(m: Machine, estimator: Estimator, data: Data) -> Data:
-    function = estimator.arguments.get("func")
-    if estimator.name == "FunctionTransformer" and isinstance(function, Function | Library):
-        return as_table(m, m.call(function, Call([data]))).derived()
+def transform(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
+    data, function = features(m, call), estimator.arguments.get("func")
+    if estimator.has("wraps") and isinstance(function, Function | Library):
+        output = as_data(m, m.call(function, Call([data.derived()])))
+        result = as_table(m, output or data).derived()
+        result.name = data.name
+        return result
     if any(part.has("predicts") for part in pipelines.parts_of(estimator)):
         return scoring.predict(m, estimator, data)  # Spark's models predict by `transform`
     if estimator.has("removes"):
@@ -120,19 +53,87 @@ def _transform(m: Machine, estimator: Estimator, data: Data) -> Data:
         return m.after(step, data)
     result = data.derived(shape=Shape.TABLE if data.shape is Shape.COLUMN else None)
     result.influences |= estimator.learned
-    result.is_encoded |= estimator.name != "LabelEncoder"
-    if estimator.name == "SelectFromModel" and not estimator.fits:
-        ranking = attribute(
-            m, next(pipelines.parts_of(estimator.arguments.get("estimator")), estimator), "coef_"
-        )
+    result.is_encoded |= not estimator.has("keeps_shape")
+    if estimator.entry.role != "transformer" or estimator.has("supervised"):
+        result.columns = data.columns.unresolved()  # it may pick columns
+    if estimator.has("relevance") and not estimator.fits:  # `SelectFromModel(model, prefit=True)`
+        model = next(pipelines.parts_of(estimator.arguments.get("estimator")), estimator)
+        ranking = m.attribute(model, "coef_")
         result.influences |= {(learning, None) for learning in getattr(ranking, "summary", ())}
     return result
 
 
-def _predict(m: Machine, estimator: Estimator, data: Data) -> Data:
-    result = scoring.predict(m, estimator, data)
+def undo(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
+    restored = features(m, call).derived()
+    undone = {influence for influence, _ in estimator.learned}
+    restored.influences = frozenset(pair for pair in restored.influences if pair[0] not in undone)
+    return restored
+
+
+def predict(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Data:
+    result = scoring.predict(m, estimator, features(m, call))
     if estimator.entry.role == "transformer":
         m.graph.fits += [fit for fit in estimator.fits if fit.labels]
         if not estimator.has("supervised"):
             result.influences |= estimator.learned  # clusters and outlier flags serve as features
     return result
+
+
+def score(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
+    data = features(m, call)
+    if not influences_of(data, Prediction):
+        data = predict(m, entry, estimator, Call([data]))
+    if entry.has("accuracy"):
+        return scoring.score(
+            m, scoring.scorer(entry.name, estimator.arguments.get("scoring"), "accuracy"), [data]
+        )
+    return scoring.score(m, own_metric(estimator, entry.name), [data])
+
+
+def fit_resample(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
+    role = estimator.entry.role
+    if entry.has("samplers") and role != "sampler":
+        return None
+    if role == "pipeline":
+        X, y = through_steps(m, pipelines.steps(estimator), call, resample=True)
+        return Seq.of(X, y or m.unknown())
+    if role != "sampler":
+        # Only samplers have this method. Which kind this one is, its name alone can tell.
+        op = Op.UNDERSAMPLE if "under" in estimator.name.lower() else Op.OVERSAMPLE
+        return sampling.run_sampler(m, op, estimator.name or "fit_resample", call)
+    if estimator.has("wraps"):
+        function = estimator.arguments.get("func", NONE)
+        return Seq.of(*call.args) if function is NONE else m.call(function, Call(call.args))
+    op = Op.UNDERSAMPLE if estimator.has("removes") else Op.OVERSAMPLE
+    return sampling.run_sampler(m, op, estimator.name, call, estimator)
+
+
+def make_folds(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
+    return splitting.make_folds(m, estimator, call) if estimator.entry.role == "splitter" else None
+
+
+def set_params(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
+    m.heap.touch(estimator)
+    estimator.configure(call.kwargs)
+    if estimator.entry.role == "pipeline":
+        pipelines.set_steps(m, estimator, call.kwargs)
+    return estimator
+
+
+def prepare(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
+    """`compile` and `parameters`, which only a network has."""
+    m.heap.touch(estimator)
+    estimator.configure(call.kwargs)
+    estimator.stateful = True
+    return estimator
+
+
+def reset(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
+    m.heap.touch(estimator)
+    estimator.fits = ()
+    return estimator
+
+
+def same_object(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
+    """`model.to(device)`. Given rows, it is some other method: `model.train(X, y)`."""
+    return None if any(data.rows.loaded for data in all_data(m, call.args)) else estimator

@@ -1,16 +1,14 @@
-"""Making library objects, and reading their attributes."""
+"""Making library objects."""
 
-from leaklint.catalog import neural, scikit_learn
+from leaklint.catalog import ESTIMATOR_MEMBERS
 from leaklint.catalog.entry import Entry
-from leaklint.graph.influences import in_order
-from leaklint.graph.rows import Learning
 from leaklint.interpreter.estimators import pipelines
-from leaklint.interpreter.state.data import summary_of
-from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.calls import Call
+from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
+    NONE,
+    Data,
     Estimator,
-    Method,
-    Scalar,
     Seq,
     Value,
     constant,
@@ -36,59 +34,30 @@ def unknown_model(m: Machine, name: str, call: Call | None = None) -> Estimator:
     return construct(m, Entry(name, "model"), call or Call([]))
 
 
-def is_method(name: str) -> bool:
-    """Whether calling this on an unknown value shows that value to be an estimator."""
-    return name in _METHODS
-
-
-def attribute(m: Machine, estimator: Estimator, name: str) -> Value:
-    if name in scikit_learn.RELEVANCE_ATTRIBUTES:
-        rankings = [
-            Learning(
-                fit.site,
-                estimator.name,
-                fit.rows,
-                fit.subject,
-                fit.columns,
-                estimator.record,
-                supervised=bool(fit.labels),
-                relevance=True,
-            )
-            for fit in estimator.fits
-            if fit.labels or (name == "get_support" and estimator.has("learns"))
-        ]
-        return summary_of(m, *rankings) if rankings else Scalar()
-    learned = in_order(estimator.learned, Learning)
-    if name in scikit_learn.STATISTIC_ATTRIBUTES:
-        return summary_of(m, *learned)
-    if name == "sample_indices_" and estimator.picked:
-        return estimator.picked.derived()
-    if name in ("labels_", "negative_outlier_factor_", "embedding_") and estimator.picked:
-        output = estimator.picked.derived()
-        output.influences = estimator.learned
-        return output
-    if name == "steps" and estimator.steps:
-        return estimator.steps
-    if name in ("best_estimator_", "estimator_") and estimator.entry.role == "search":
-        return estimator.best or Scalar()
-    if name in ("booster_", "estimator_", "named_steps", "model", "bestModel"):
-        return estimator
-    if is_method(name) or name == "split":
-        return Method(estimator, name)
-    return estimator.arguments.get(name) or Scalar(m.token(estimator.token, name))
-
-
 def step_of(pipeline: Estimator, key: Value) -> Value:
     """`pipeline["name"]`."""
     named = (step.value for step in pipelines.steps(pipeline) if step.name == constant(key))
     return next(named, pipeline)
 
 
-_METHODS = (
-    scikit_learn.FIT_METHODS
-    | scikit_learn.PREDICT_METHODS
-    | scikit_learn.SCORE_METHODS
-    | scikit_learn.RESAMPLE_METHODS
-    | {"fit_transform", "fit_predict", "compile", "parameters", "inverse_transform"}
-    | neural.RESET_METHODS - {"apply"}
-)
+def is_method(name: str) -> bool:
+    """Whether calling this on an unknown value shows that value to be an estimator."""
+    return name in ESTIMATOR_MEMBERS and ESTIMATOR_MEMBERS[name].has("shows_model")
+
+
+def clone(m: Machine, entry: Entry, call: Call) -> Value:
+    def unfitted(value: Value) -> Value:
+        if not isinstance(value, Estimator):
+            return m.unknown() if isinstance(value, Data) else value
+        twin = value.duplicate()
+        twin.fits, twin.learned = (), frozenset()
+        return twin
+
+    return m.each(call.get(0, "estimator") or NONE, unfitted)
+
+
+def configure(m: Machine, entry: Entry, call: Call) -> Value:
+    """scikit-learn's `set_config`."""
+    for name, value in call.kwargs.items():
+        m.heap.bind(m.library_settings, name, value)
+    return NONE

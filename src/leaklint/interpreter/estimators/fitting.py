@@ -9,6 +9,7 @@ from leaklint.interpreter.estimators import pipelines, scoring
 from leaklint.interpreter.estimators.cross_validation import run_search
 from leaklint.interpreter.estimators.estimators import unknown_model
 from leaklint.interpreter.rows import splitting
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
     all_data,
     as_data,
@@ -16,7 +17,7 @@ from leaklint.interpreter.state.data import (
     influences_of,
     on_all_columns,
 )
-from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
     UNKNOWN,
@@ -39,8 +40,7 @@ _VALIDATION = ("validation_data", "eval_set")
 
 
 def own_metric(estimator: Estimator, name: str) -> Entry:
-    if name == "score":
-        return scoring.scorer(name, estimator.arguments.get("scoring"), "accuracy")
+    """The metrics that a network was compiled with."""
     metrics = estimator.arguments.get("metrics")
     names = {constant(value) for value in metrics.values} if isinstance(metrics, Seq) else set()
     return scoring.scorer(
@@ -66,9 +66,9 @@ def through_steps(
         arguments = Call([given if parallel else X, y or NONE])
         if any(isinstance(o, Estimator) and o.entry.role == "sampler" for o in options(step.value)):
             if resample:
-                outer, m.sampler_site = m.sampler_site, step.site if m.sampler_site else None
-                result = m.call_method(step.value, "fit_resample", arguments)
-                m.sampler_site = outer
+                with m.entered() as frame:
+                    frame.sampler_site = frame.sampler_site and step.site
+                    result = m.call_method(step.value, "fit_resample", arguments)
                 if isinstance(result, Seq) and len(result.items) > 1:
                     X, y = as_table(m, result.values[0]), result.values[1]
         elif output := as_data(m, m.call_method(step.value, "fit_transform", arguments)):
@@ -89,7 +89,7 @@ def fit_model(m: Machine, estimator: Estimator, call: Call, keeps_weights: bool 
     parts = tuple(pipelines.parts_of(estimator))
     fit.models, fit.is_stateful = tuple(part.record for part in parts), estimator.stateful
     if any(part.has("predicts") for part in parts):
-        fit.labels = frozenset({"label"})  # Spark's models find it in the table
+        fit.labels = X.columns.picked(frozenset({"label"}))  # Spark's models find it in the table
     fit.imbalance = _imbalance(parts, call)
     if estimator.stateful or keeps_weights:
         fit.previous = estimator.fits
@@ -126,9 +126,15 @@ def _only_transforms(pipeline: Estimator) -> bool:
 def _learn(m: Machine, estimator: Estimator, X: Data, y: Data | None) -> Influences:
     if X.shape is Shape.ROW or not (_learns(estimator) or estimator.has("detector")):
         return frozenset()
-    site = m.fitting[0] if m.fitting else m.site()
+    site = m.frame.fitting[0] if m.frame.fitting else m.site()
     learning = Learning(
-        site, estimator.name, X.rows, X.name, X.columns, estimator.record, onto=X.columns
+        site,
+        estimator.name,
+        X.rows,
+        X.name,
+        X.columns.names,
+        estimator.record,
+        onto=X.columns.names,
     )
     learning.supervised = estimator.has("supervised")
     learning.fills, learning.detector = estimator.has("fills"), estimator.has("detector")
@@ -164,15 +170,15 @@ def _fit_pipeline(m: Machine, pipeline: Estimator, X: Data, call: Call) -> Influ
     steps = pipelines.steps(pipeline)
     last = steps[-1].value if steps and not _only_transforms(pipeline) else None
     has_folds = any(part.entry.role == "search" for part in pipelines.parts_of(last))
-    outer, m.sampler_site = m.sampler_site, pipeline.site
-    output, y = through_steps(
-        m,
-        steps[:-1] if last else steps,
-        Call([X, call.get(1, "y") or NONE]),
-        resample=has_folds and pipeline.has("samplers"),
-        parallel=pipeline.has("parallel"),
-    )
-    m.sampler_site = outer
+    with m.entered() as frame:
+        frame.sampler_site = pipeline.site
+        output, y = through_steps(
+            m,
+            steps[:-1] if last else steps,
+            Call([X, call.get(1, "y") or NONE]),
+            resample=has_folds and pipeline.has("samplers"),
+            parallel=pipeline.has("parallel"),
+        )
     learned = output.influences - X.influences
     if last:
         if has_folds:
@@ -242,7 +248,7 @@ def train(m: Machine, entry: Entry, call: Call) -> Value:
     return model
 
 
-def backward(m: Machine, loss: Data) -> None:
+def backward(m: Machine, entry: Entry, loss: Data, call: Call) -> Value:
     """torch's `loss.backward()` trains each model on the rows that the loss was computed from."""
     predictions = [score.prediction for score in influences_of(loss, Score)]
     for made in predictions or influences_of(loss, Prediction):
@@ -261,3 +267,4 @@ def backward(m: Machine, loss: Data) -> None:
         model.fits = (fit,)
         m.graph.fits.append(fit)
         m.graph.activity += 1
+    return NONE

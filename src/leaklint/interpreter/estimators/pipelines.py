@@ -90,7 +90,7 @@ def _place(
         if (
             isinstance(option, Estimator)
             and option.entry.role == "sampler"
-            and not m.callee_is_uncertain
+            and not m.frame.callee_is_uncertain
         ):
             m.graph.placements.append(Placement(site, option.record, pipeline.record, candidate))
 

@@ -3,12 +3,23 @@
 from collections.abc import Iterable
 
 from leaklint.catalog.entry import Entry, Trait
+from leaklint.graph.columns import PREDICTIONS, Columns
 from leaklint.graph.events import Choice, Prediction, Score
 from leaklint.graph.influences import NO_INFLUENCES, Influences
 from leaklint.graph.rows import Division
-from leaklint.interpreter.state.data import all_data, influences_of, summary_of
+from leaklint.interpreter.state.calls import Call
+from leaklint.interpreter.state.data import all_data, as_data, influences_of, summary_of
 from leaklint.interpreter.state.machine import Machine
-from leaklint.interpreter.state.values import Data, Estimator, Shape, Value, constant
+from leaklint.interpreter.state.values import (
+    NONE,
+    Data,
+    Estimator,
+    Instance,
+    Scalar,
+    Shape,
+    Value,
+    constant,
+)
 
 MAX_PREDICTIONS = 24
 _SCORERS: dict[str, tuple[Trait, ...]] = {"accuracy": ("accuracy",), "roc_auc": ("ranking",)}
@@ -31,7 +42,7 @@ def predict(m: Machine, model: Estimator, data: Data, monitors: bool = False) ->
     m.graph.predictions.append(prediction)
     m.graph.activity += 1
     shape = Shape.ROW if data.shape is Shape.ROW else Shape.TABLE
-    return Data(data.rows, frozenset({"@prediction"}), shape, frozenset({(prediction, None)}))
+    return Data(data.rows, Columns.of_table(PREDICTIONS), shape, frozenset({(prediction, None)}))
 
 
 def score(m: Machine, metric: Entry, values: Iterable[Value]) -> Data:
@@ -83,7 +94,7 @@ def by_hand(m: Machine, one: Data, other: Data, is_accuracy: bool) -> Influences
 def _is_truth(m: Machine, prediction: Prediction, truth: Data) -> bool:
     shared = truth.rows.ancestry & prediction.rows.ancestry
     if any(
-        fit.labels & truth.columns or not shared.isdisjoint(fit.rows.ancestry)
+        fit.labels.names & truth.columns.names or not shared.isdisjoint(fit.rows.ancestry)
         for fit in prediction.fits
     ):
         return True
@@ -107,3 +118,17 @@ def keep_best(m: Machine, test: Data) -> None:
     if test.mask and not test.mask.by_value and compares_two and (choice := choose(m, test)):
         for influence in influences_of(choice, Choice):
             influence.is_kept = True
+
+
+def metric(m: Machine, entry: Entry, call: Call) -> Value:
+    values, first = call.values, call.get(0, "estimator")
+    if entry.has("predicts") and isinstance(first, Estimator | Instance):
+        values = [m.call_method(first, "predict", Call([call.get(1, "X") or NONE]))]
+    elif entry.has("counts") and not any(data.influences for data in all_data(m, values)):
+        return Scalar()
+    return score(m, entry, values)
+
+
+def choose_function(m: Machine, entry: Entry, call: Call) -> Value:
+    data = as_data(m, call.get(0, "a"))
+    return (choose(m, data) or data.derived()) if data else Scalar()

@@ -7,9 +7,9 @@ from leaklint.graph.site import Site
 from leaklint.interpreter.estimators import scoring
 from leaklint.interpreter.python import containers, iteration
 from leaklint.interpreter.rows import sampling, splitting
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import all_data, as_data, combined
-from leaklint.interpreter.state.machine import Call, Machine
-from leaklint.interpreter.state.methods import registrar
+from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
     Class,
@@ -27,14 +27,22 @@ from leaklint.interpreter.state.values import (
     Super,
     Value,
     constant,
+    counter,
 )
-from leaklint.interpreter.tables import tables
+from leaklint.interpreter.tables import attributes, elementwise
 from leaklint.interpreter.tables.files import open_file
 from leaklint.interpreter.tables.statistics import reduce
 
 Builtin = Callable[[Machine, str, Call], Value]
 BUILTINS: dict[str, Builtin] = {"open": open_file}
-_handles = registrar(BUILTINS)
+
+
+def _handles(names: str) -> Callable[[Builtin], Builtin]:
+    def register(handler: Builtin) -> Builtin:
+        BUILTINS.update(dict.fromkeys(names.split(), handler))
+        return handler
+
+    return register
 
 
 @_handles("print display")
@@ -66,12 +74,12 @@ def _len(m: Machine, name: str, call: Call) -> Value:
     data = as_data(m, value) if is_rows else None
     if data is None or data.shape is Shape.ROW:
         return Scalar(m.token("len", value and value.key))
-    return tables.length(m, data)
+    return attributes.length(m, data)
 
 
 @_handles("range xrange")
 def _range(m: Machine, name: str, call: Call) -> Value:
-    return sampling.index_range(m, None, call)
+    return sampling.index_range(m, call)
 
 
 @_handles("int float round abs str bool")
@@ -99,9 +107,7 @@ def _reduce(m: Machine, name: str, call: Call) -> Value:
         data = combined(m, all_data(m, [v for v in call.args if not isinstance(v, Scalar)]))
         counts = any(isinstance(value, Scalar) and value.counts for value in call.args)
         return data or (
-            iteration.counter()
-            if counts
-            else Scalar(length_of=lengths[0].length_of if lengths else None)
+            counter() if counts else Scalar(length_of=lengths[0].length_of if lengths else None)
         )
     data = as_data(m, call.args[0])
     if data is None or name in ("any", "all"):
@@ -121,9 +127,7 @@ def _collect(m: Machine, name: str, call: Call) -> Value:
     if isinstance(value, Dict):
         return Seq.of(*(key for key, _ in value.entries.values()), is_open=value.open)
     if isinstance(value, Data):
-        return (
-            sampling.distinct(m, value) if name.endswith("set") else tables.as_list(m, value, call)
-        )
+        return sampling.distinct(m, value) if name.endswith("set") else elementwise.to_list(value)
     return value
 
 
@@ -146,11 +150,11 @@ def _enumerate(m: Machine, name: str, call: Call) -> Value:
     if known is not None and isinstance(value, Seq) and not value.open and len(call.values) == 1:
         return Seq.of(*(Seq.of(Const(number), item) for number, item in enumerate(known)))
     if known is not None:
-        return Seq.of(*(Seq.of(iteration.counter(), item) for item in known), is_open=True)
+        return Seq.of(*(Seq.of(counter(), item) for item in known), is_open=True)
     source = iteration.stream(m, value)
 
     def turn() -> Seq:
-        number = iteration.counter()
+        number = counter()
         if isinstance(value, Data) and value.shape in (Shape.TABLE, Shape.COLUMN):
             number.picks = Data(value.rows, value.columns, Shape.INDEX)
             number.picks.base = value.rows
@@ -207,16 +211,16 @@ def _getattr(m: Machine, name: str, call: Call) -> Value:
 
 @_handles("super")
 def _super(m: Machine, name: str, call: Call) -> Value:
-    function: Function | None = m.frames[-1].function if m.frames else None
-    instance = next(iter(m.scope.names.values()), None)
+    function: Function | None = m.frame.calls[-1].function if m.frame.calls else None
+    instance = next(iter(m.frame.scope.names.values()), None)
     if function and isinstance(function.owner, Class) and isinstance(instance, Instance):
         return Super(instance, function.owner)
     return Scalar()
 
 
 @_handles("exit quit")
-def _exit(m: Machine, name: str, call: Call) -> Value:
-    m.exited = True
+def exit_program(m: Machine, name: str, call: Call) -> Value:
+    m.frame.exits = True
     return NONE
 
 

@@ -1,15 +1,19 @@
 """Lists, tuples and dicts."""
 
+from leaklint.graph.columns import UNKNOWN_NAME
 from leaklint.graph.events import Choice
+from leaklint.graph.gaps import Reason
 from leaklint.graph.rows import Op
 from leaklint.graph.site import Fact, Site
 from leaklint.interpreter.estimators import pipelines, scoring
-from leaklint.interpreter.rows.selection import subscript, under_tests
+from leaklint.interpreter.rows.selection import under_tests
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import as_data, influences_of
 from leaklint.interpreter.state.heap import MAX_ITEMS, MAX_OPTIONS
-from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
+    UNROLLED,
     Const,
     Data,
     Dict,
@@ -21,7 +25,9 @@ from leaklint.interpreter.state.values import (
     Slice,
     Value,
     constant,
+    element,
 )
+from leaklint.interpreter.tables.subscripts import subscript
 
 
 def any_of(m: Machine, values: list[Value], key: Value | None = None) -> Value:
@@ -31,15 +37,10 @@ def any_of(m: Machine, values: list[Value], key: Value | None = None) -> Value:
             return key.derived()
     if not values:
         return element()
-    if not all(isinstance(value, Const) for value in values):
+    if len(values) > MAX_OPTIONS and not all(isinstance(value, Const) for value in values):
+        m.gap(Reason.TOO_MANY)
         values = values[-MAX_OPTIONS:]
     return m.one_of(values, key.key) if key else m.heap.join(values)
-
-
-def element() -> Scalar:
-    scalar = Scalar()
-    scalar.is_element = True
-    return scalar
 
 
 def holds_rows(seq: Seq) -> bool:
@@ -71,7 +72,7 @@ def _one_of_many(m: Machine, value: Value, is_open: bool, key: Value) -> Value:
     """One element stands for many in an open container, so two keys do not give the same rows."""
     if is_open and isinstance(value, Data) and value.shape in (Shape.TABLE, Shape.COLUMN):
         picked = m.after(m.step(Op.UNKNOWN, "", value), value, Fact(("item", key.key)))
-        picked.view = (value, frozenset({"?"}))
+        picked.view = (value, frozenset({UNKNOWN_NAME}))
         return picked
     return value
 
@@ -87,22 +88,18 @@ def add(
     m.heap.touch(seq)
     items = seq.items + new if at is None else seq.items[:at] + new + seq.items[at:]
     seq.items = items[-MAX_ITEMS:]
-    repeats = any(loop is not UNROLLED for loop in m.loops[seq.depth :])
+    repeats = any(loop is not UNROLLED for loop in m.frame.loops[seq.depth :])
     seq.open |= is_open or repeats or len(items) > MAX_ITEMS
     if seq.owner:
         pipelines.note_steps(m, seq.owner)
 
 
-UNROLLED = object()
-"""Stands in `Machine.loops` for a loop that is run once for each of its known elements."""
-
-
 def _item(m: Machine, value: Value, site: Site) -> Item:
     is_sample = (
-        bool(m.loops)
+        bool(m.frame.loops)
         and isinstance(value, Data)
         and value.shape is Shape.TABLE
-        and value.rows.oldest > m.loop_start
+        and value.rows.oldest > m.frame.loop_start
     )
     return Item(value, site, is_sample)
 

@@ -7,9 +7,10 @@ import libcst as cst
 
 from leaklint.graph.site import Fact
 from leaklint.interpreter.python import containers, imports, iteration
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import all_data, as_data
 from leaklint.interpreter.state.heap import MAX_ITEMS
-from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     FALSE,
     NONE,
@@ -58,7 +59,7 @@ def _name(m: Machine, node: cst.Name) -> Value:
     value = m.lookup(name) or _KEYWORDS.get(name) or imports.unbound(m, name)
     if type(value) is Data:
         value.name = name
-        if not m.returning:
+        if not m.frame.returning:
             m.mark_read(value.rows)
     return value
 
@@ -101,7 +102,7 @@ def _concatenated(m: Machine, node: cst.ConcatenatedString) -> Value:
 
 def _attribute(m: Machine, node: cst.Attribute) -> Value:
     value = evaluate(m, node.value)
-    m.node = node
+    m.frame.node = node
     return m.attribute(value, node.attr.value)
 
 
@@ -119,24 +120,24 @@ def subscript_key(m: Machine, node: cst.Subscript) -> Value:
 
 def _subscript(m: Machine, node: cst.Subscript) -> Value:
     value, key = evaluate(m, node.value), subscript_key(m, node)
-    m.node = node
+    m.frame.node = node
     return m.item(value, key)
 
 
 def _call(m: Machine, node: cst.Call) -> Value:
-    returning, m.returning = m.returning, False
+    returning, m.frame.returning = m.frame.returning, False
     function = node.func
     if type(function) is cst.Attribute:
         receiver = evaluate(m, function.value)
         call = _arguments(m, node.args)
-        m.node = node
+        m.frame.node = node
         result = m.call_method(receiver, function.attr.value, call)
     else:
         callee = evaluate(m, function)
         call = _arguments(m, node.args)
-        m.node = node
+        m.frame.node = node
         result = m.call(callee, call)
-    m.returning = returning
+    m.frame.returning = returning
     return result
 
 
@@ -176,7 +177,7 @@ def _sequence(m: Machine, node: cst.List | cst.Tuple | cst.Set) -> Value:
             items.append(Item(iteration.stream(m, value).turn()))
             is_open = True
     seq = Seq(tuple(items[:MAX_ITEMS]), is_open)
-    seq.depth = len(m.loops)
+    seq.depth = len(m.frame.loops)
     return seq
 
 
@@ -191,14 +192,14 @@ def _dict(m: Machine, node: cst.Dict) -> Value:
             more = evaluate(m, element.value)
             table.entries |= more.entries if isinstance(more, Dict) else {}
             table.open |= not isinstance(more, Dict) or more.open
-    m.node = node
+    m.frame.node = node
     table.site = m.site()
     return table
 
 
 def _binary(m: Machine, node: cst.BinaryOperation) -> Value:
     left, right = evaluate(m, node.left), evaluate(m, node.right)
-    m.node = node
+    m.frame.node = node
     return operators.binary(m, sign_of(node.operator), left, right)
 
 
@@ -208,7 +209,7 @@ def _unary(m: Machine, node: cst.UnaryOperation) -> Value:
         isinstance(value, Data) and value.mask
     ):
         return operators.negate(m, value)
-    m.node = node
+    m.frame.node = node
     return (
         operators.binary(m, "*", Const(-1), value)
         if isinstance(node.operator, cst.Minus)
@@ -220,7 +221,7 @@ def _comparison(m: Machine, node: cst.Comparison) -> Value:
     left, result = evaluate(m, node.left), None
     for target in node.comparisons:
         right = evaluate(m, target.comparator)
-        m.node = node
+        m.frame.node = node
         outcome = operators.compare(m, sign_of(target.operator), left, right)
         result = outcome if result is None else _connect(m, "&", result, outcome)
         left = right
@@ -233,7 +234,7 @@ def _boolean(m: Machine, node: cst.BooleanOperation) -> Value:
     if isinstance(known, bool):
         return evaluate(m, node.right) if known == is_and else left
     right = evaluate(m, node.right)
-    m.node = node
+    m.frame.node = node
     return _connect(m, "&" if is_and else "|", left, right)
 
 
@@ -251,12 +252,12 @@ def _conditional(m: Machine, node: cst.IfExp) -> Value:
     known = decide(m, evaluate(m, node.test))
     if isinstance(known, bool):
         return evaluate(m, node.body if known else node.orelse)
-    guard, values = m.guard, []
+    guard, values = m.frame.guard, []
     facts = [(known,), (known.negated(),)]
     for branch, fact in zip((node.body, node.orelse), facts, strict=True):
-        m.guard = guard + fact
+        m.frame.guard = guard + fact
         values.append(evaluate(m, branch))
-    m.guard = guard
+    m.frame.guard = guard
     return m.heap.join(values, facts)
 
 
@@ -264,7 +265,7 @@ def decide(m: Machine, test: Value) -> bool | Fact:
     """The test's truth, given the branches that were taken on the way here."""
     known = operators.truth(test)
     if isinstance(known, Fact):
-        for fact in m.guard[-MAX_ITEMS:]:
+        for fact in m.frame.guard[-MAX_ITEMS:]:
             if fact.subject == known.subject:
                 if fact == known or fact.contradicts(known.negated()):
                     return True
@@ -280,7 +281,7 @@ def define(m: Machine, name: str, node: cst.FunctionDef | cst.Lambda) -> Functio
         for param in (*params.posonly_params, *params.params, *params.kwonly_params)
         if param.default
     }
-    return Function(name, node, m.statement, m.scope, defaults)
+    return Function(name, node, m.frame.statement, m.frame.scope, defaults)
 
 
 def _lambda(m: Machine, node: cst.Lambda) -> Value:
@@ -291,18 +292,17 @@ def _comprehension(
     m: Machine, node: cst.ListComp | cst.SetComp | cst.GeneratorExp | cst.DictComp
 ) -> Value:
     results = Seq.of()
-    results.depth = len(m.loops)
+    results.depth = len(m.frame.loops)
 
     def loop(clause: cst.CompFor, iterable: Value) -> None:
         for element in iteration.turns(m, iterable):
-            m.fuel -= 1
             m.assign(clause.target, element)
             tests = [evaluate(m, condition.test) for condition in clause.ifs]
             truths = [operators.truth(test) for test in tests]
             if any(truth is False for truth in truths):
                 continue
             results.open |= any(truth is not True for truth in truths)
-            m.tests += tuple(test for test in tests if isinstance(test, Data))
+            m.frame.tests += tuple(test for test in tests if isinstance(test, Data))
             if clause.inner_for_in:
                 loop(clause.inner_for_in, evaluate(m, clause.inner_for_in.iter))
             elif isinstance(node, cst.DictComp):
@@ -310,13 +310,13 @@ def _comprehension(
                 containers.add(m, results, [pair])
             else:
                 value = evaluate(m, node.elt)
-                m.node = node
+                m.frame.node = node
                 containers.add(m, results, [value])
 
-    outer, source = m.scope, evaluate(m, node.for_in.iter)
-    m.scope, m.node = Scope(outer, outer.path), node
+    outer, source = m.frame.scope, evaluate(m, node.for_in.iter)
+    m.frame.scope, m.frame.node = Scope(outer, outer.path), node
     loop(node.for_in, source)
-    m.scope = outer
+    m.frame.scope = outer
     if isinstance(source, Data) and source.shape is Shape.ROW:  # such as the words of one text
         return (as_data(m, results) or source).derived(source.rows, Shape.ROW)
     if not isinstance(node, cst.DictComp):
@@ -337,14 +337,14 @@ def _await(m: Machine, node: cst.Await) -> Value:
 
 
 def _yield(m: Machine, node: cst.Yield) -> Value:
-    if m.frames and node.value:
-        yields = m.frames[-1].yields
+    if m.frame.calls and node.value:
+        yields = m.frame.calls[-1].yields
         if isinstance(node.value, cst.From):
             source = iteration.stream(m, evaluate(m, node.value.item))
             values = [source.turn(), source.turn()]
         else:
             values = [evaluate(m, node.value)]
-        m.node = node
+        m.frame.node = node
         yields.items = (*yields.items, *(Item(value, m.site()) for value in values))[-MAX_ITEMS:]
     return Scalar()
 

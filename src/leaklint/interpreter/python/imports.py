@@ -1,64 +1,28 @@
 """Names that come from libraries, and from the user's other modules."""
 
 import os
-from collections.abc import Callable
+import sys
 from functools import lru_cache
 
 from leaklint import catalog
+from leaklint.catalog.entry import Entry
+from leaklint.graph.gaps import Reason
 from leaklint.interpreter.python.builtins import BUILTINS
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.machine import Machine
-from leaklint.interpreter.state.values import Library, Module, Scope, Value
-from leaklint.sources.document import Document, UnreadableError
-from leaklint.sources.modules import ModuleFinder, member
-from leaklint.sources.program import Program, parse_document
-
-MAX_MODULES = 200
-MAX_IMPORT_DEPTH = 24
-
-
-class Loader:
-    """Runs each of the user's modules once, when one of its names is first needed."""
-
-    def __init__(self, finder: ModuleFinder, run: Callable[[Program, Scope], None]) -> None:
-        self.finder = finder
-        self._run = run
-        self._modules: dict[str, Module] = {}
-        self._started: set[str] = set()
-        self._depth = 0
-
-    def module(self, name: str, path: str) -> Module:
-        if path not in self._modules:
-            self._modules[path] = Module(name, path, Scope(None, path))
-        return self._modules[path]
-
-    def enter(self, path: str, scope: Scope) -> None:
-        """Register the checked file, so that an import cycle ends at it."""
-        self._modules[path] = Module("", path, scope)
-        self._started.add(path)
-
-    def names(self, module: Module) -> dict[str, Value]:
-        if module.path not in self._started and len(self._started) < MAX_MODULES:
-            self._started.add(module.path)
-            self.run_file(module.path, module.scope)
-        return module.scope.names
-
-    def run_file(self, path: str, scope: Scope) -> None:
-        document = self.finder.load(path) if os.path.isfile(path) else None
-        if document and self._depth < MAX_IMPORT_DEPTH and (program := _parsed(document)):
-            self._depth += 1
-            self._run(program, scope)
-            self._depth -= 1
-
-
-def _parsed(document: Document) -> Program | None:
-    try:
-        return parse_document(document)
-    except UnreadableError:
-        return None
+from leaklint.interpreter.state.values import (
+    NONE,
+    Deferred,
+    Library,
+    Module,
+    Scope,
+    Value,
+    constant,
+)
+from leaklint.sources.modules import member
 
 
 def library(m: Machine, name: str) -> Library:
-    m.uses_polars |= name.startswith("polars")
     return Library(name, m.declared[name]) if name in m.declared else _catalogued(name)
 
 
@@ -75,18 +39,58 @@ def _catalogued(name: str) -> Library:
 
 
 def import_module(m: Machine, name: str, level: int = 0) -> Value:
-    path = m.loader.finder.find(name, m.statement.unit.path, level)
+    path = m.loader.finder.find(name, m.frame.statement.unit.path, level)
     if path is None or (os.path.isdir(path) and name.partition(".")[0] in catalog.PACKAGES):
+        package = name.partition(".")[0]
+        m.loader.libraries.add(package)
+        if level or not (
+            package in catalog.PACKAGES
+            or package in catalog.INSTALLED
+            or package in sys.stdlib_module_names
+        ):
+            m.gap(Reason.UNRESOLVED_IMPORT, "." * level + name)
         return library(m, name)
     return m.loader.module(name, path)
+
+
+def imported_name(m: Machine, source: Value, name: str) -> Value:
+    """`from source import name`.
+
+    A package's `__init__` may import hundreds of modules, so the imports of imported modules wait
+    until the name is used. So does a name from a broken module, whose gap then lies at its use.
+    """
+    frame = m.frame
+    if not isinstance(source, Module):
+        return m.attribute(source, name)
+    if frame.statement.unit.path != m.graph.path and not (frame.calls or frame.guard):
+        return _deferred(m, source, name)
+    m.loader.names(source)
+    return _deferred(m, source, name) if source.problem else module_attribute(m, source, name)
+
+
+def _deferred(m: Machine, module: Module, name: str) -> Deferred:
+    importing, found = m.frame.inner(), list[Value]()
+
+    def force() -> Value:
+        if not found:
+            found.append(library(m, f"{module.name}.{name}".lstrip(".")))  # for a cycle to end on
+            with m.entered(importing):
+                m.loader.names(module)
+            found[0] = module_attribute(m, module, name)
+        return found[0]
+
+    return Deferred(force)
 
 
 def module_attribute(m: Machine, module: Module, name: str) -> Value:
     qualified = f"{module.name}.{name}".lstrip(".")
     if declared := _declared(m, module, name):
         return declared
-    if value := m.loader.names(module).get(name) or from_stars(m, module.scope, name):
-        return value
+    value = m.loader.names(module).get(name) or from_stars(m, module.scope, name)
+    if module.problem:
+        m.gap(*module.problem)
+    if value:
+        return value.force() if type(value) is Deferred else value
     is_package = os.path.isdir(module.path) or module.path.endswith("__init__.py")
     folder = module.path.removesuffix("__init__.py")
     if is_package and (path := member(folder, name)):
@@ -96,6 +100,8 @@ def module_attribute(m: Machine, module: Module, name: str) -> Value:
 
 def _declared(m: Machine, module: Module, name: str) -> Library | None:
     """A name that the settings declare is taken at their word, even if its source is at hand."""
+    if not m.declared:
+        return None
     dotted = module.path.removesuffix(".py").removesuffix("__init__").rstrip(os.sep)
     dotted = f"{dotted.replace(os.sep, '.')}.{name}"
     found = (known for known in m.declared if dotted.endswith(f".{known}"))
@@ -103,11 +109,13 @@ def _declared(m: Machine, module: Module, name: str) -> Library | None:
 
 
 def import_star(m: Machine, source: Value) -> None:
-    scope = m.scope.top
+    scope = m.frame.scope.top
     if isinstance(source, Module):
-        for name in list(m.loader.names(source)):
+        for name, value in list(m.loader.names(source).items()):
             if not name.startswith("_"):
-                m.bind(name, module_attribute(m, source, name))
+                m.bind(name, _declared(m, source, name) or value)
+        if source.problem:
+            m.gap(*source.problem)
         scope.stars += source.scope.stars
     elif isinstance(source, Library):
         scope.stars.append(source.name)
@@ -125,17 +133,24 @@ def unbound(m: Machine, name: str) -> Value:
     """The value of a name that nothing in sight has bound."""
     if name in BUILTINS:
         return Library(f"builtins.{name}")
-    if found := from_stars(m, m.scope.top, name):
+    if found := from_stars(m, m.frame.scope.top, name):
         return found
     if name in catalog.WELL_KNOWN:
         return Library(name, catalog.WELL_KNOWN[name])
     if name in catalog.USUAL_ALIASES or name in catalog.INSTALLED:
         return Library(catalog.USUAL_ALIASES.get(name, name))
-    for module in m.scope.top.stars:
+    for module in m.frame.scope.top.stars:
         if module in ("sklearn", "imblearn") and name in catalog.SUBMODULES:
             return Library(f"{module}.{name}")
     value: Value = (
         Library(name) if name[:1].isupper() and name[1:2].islower() else m.unknown(name=name)
     )
-    m.scope.top.names[name] = value
+    m.frame.scope.top.names[name] = value
     return value
+
+
+def search_path(m: Machine, entry: Entry, call: Call) -> Value:
+    """`sys.path.append("../lib")`."""
+    if call.args and isinstance(folder := constant(call.args[-1]), str):
+        m.loader.finder.add_root(folder)
+    return NONE

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator
 from functools import partial
 
+from leaklint.graph.columns import Columns, Unnamed
 from leaklint.graph.rows import Kind
 from leaklint.graph.site import Fact
 from leaklint.interpreter.python import containers
@@ -10,6 +11,7 @@ from leaklint.interpreter.rows import sampling, selection, splitting
 from leaklint.interpreter.state.data import as_data
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
+    UNROLLED,
     Const,
     Data,
     Dict,
@@ -23,6 +25,7 @@ from leaklint.interpreter.state.values import (
     Shape,
     Stream,
     Value,
+    element,
 )
 from leaklint.interpreter.tables import groups
 
@@ -63,18 +66,18 @@ def stream(m: Machine, value: Value) -> Stream:
         return Stream(lambda: _fresh(containers.any_of(m, value.values)))
     data = as_data(m, value) if isinstance(value, Data | Seq | Instance) else None
     if data is None:
-        return Stream(containers.element)
+        return Stream(element)
     return Stream(lambda: sampling.element_of(data), data.rows)
 
 
-def _fresh(element: Value) -> Value:
+def _fresh(item: Value) -> Value:
     """An unknown element that differs from turn to turn."""
-    if isinstance(element, Data) and element.shape is Shape.ROW:
-        return sampling.element_of(element)
-    if not isinstance(element, Scalar) or element.picks:
-        return element
-    fresh = containers.element()
-    fresh.names, fresh.counts = element.names, element.counts
+    if isinstance(item, Data) and item.shape is Shape.ROW:
+        return sampling.element_of(item)
+    if not isinstance(item, Scalar) or item.picks:
+        return item
+    fresh = element()
+    fresh.names, fresh.counts = item.names, item.counts
     return fresh
 
 
@@ -85,14 +88,8 @@ def _folds(m: Machine, folds: Folds) -> Stream:
 
 
 def _group(m: Machine, grouped: Grouped) -> Seq:
-    key = containers.element()
-    return Seq.of(key, groups.one_group(m, grouped, Fact(grouped.by, key.key)))
-
-
-def counter() -> Scalar:
-    scalar = Scalar()
-    scalar.counts = True
-    return scalar
+    key = element()
+    return Seq.of(key, groups.one_group(m, grouped, Fact(grouped.by.names, key.key)))
 
 
 def turns(m: Machine, iterable: Value) -> Generator[Value, None, None]:
@@ -101,27 +98,32 @@ def turns(m: Machine, iterable: Value) -> Generator[Value, None, None]:
     A loop of unknown length gets a second turn if the first did anything that could carry over.
     Within a second turn, inner loops get one, so that nested loops do not double the work each.
     """
-    outer = m.loops, m.loop_start, m.tests, m.repeating
+    frame = m.frame
+    outer = frame.loops, frame.loop_start, frame.tests, frame.repeating
     known = known_elements(m, iterable)
     take: Callable[[], Value]
     if known is None:
         source = stream(m, iterable)
-        take, count = source.turn, 1 if m.repeating else 2
-        m.loops += (source.over,)
+        take, count = source.turn, 1 if frame.repeating else 2
+        frame.loops += (source.over,)
     else:
         take, count = iter(known).__next__, len(known)
         is_open = isinstance(iterable, Seq | Dict) and iterable.open
-        m.loops += (None if is_open else containers.UNROLLED,)
+        frame.loops += (None if is_open else UNROLLED,)
     try:
-        for _ in range(count):
+        for number in range(1, count + 1):
             activity = m.graph.activity
-            m.loop_start, m.tests = m.graph.count, ()
+            frame.loop_start, frame.tests = m.graph.count, ()
             yield take()
-            if m.fuel <= 0 or (known is None and activity == m.graph.activity):
+            if (
+                number == count
+                or (known is None and activity == m.graph.activity)
+                or not m.affords()
+            ):
                 break
-            m.repeating |= known is None
+            frame.repeating |= known is None
     finally:
-        m.loops, m.loop_start, m.tests, m.repeating = outer
+        frame.loops, frame.loop_start, frame.tests, frame.repeating = outer
 
 
 def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value]:
@@ -144,9 +146,7 @@ def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value
             return [*values, selection.positions(values[0])]  # a sampler's `return_indices`
     data = as_data(m, value) if isinstance(value, Data | Seq) else None
     if data is None:
-        return [
-            containers.element() if isinstance(value, Scalar) else m.unknown() for _ in range(count)
-        ]
+        return [element() if isinstance(value, Scalar) else m.unknown() for _ in range(count)]
     return [_piece(m, data, number) for number in range(count)]
 
 
@@ -162,5 +162,5 @@ def _piece(m: Machine, data: Data, number: int) -> Data:
     if not (data.rows.parents or data.influences):
         return m.unknown(loaded=data.rows.loaded)
     piece = m.through_unknown(data)
-    piece.columns = frozenset({f"@{piece.rows.number}"})
+    piece.columns = Columns.of_table(Unnamed("table", piece.rows.number))
     return piece

@@ -13,8 +13,9 @@ from leaklint.graph.site import Fact, Guard
 from leaklint.interpreter.estimators import scoring
 from leaklint.interpreter.python import containers, imports, iteration
 from leaklint.interpreter.python.expressions import decide, define, evaluate, sign_of, subscript_key
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.heap import BranchState
-from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
     Class,
@@ -26,6 +27,7 @@ from leaklint.interpreter.state.values import (
     Seq,
     Shape,
     Value,
+    counter,
 )
 from leaklint.interpreter.tables import operators
 
@@ -50,12 +52,12 @@ def execute(m: Machine, node: cst.CSTNode) -> Exit | None:
             if left := execute(m, child):
                 return left
         return None
-    m.statement_node = m.node = node
-    m.fuel -= 1
+    m.frame.statement_node = m.frame.node = node
+    m.budget.pay_for(node)
     handler = _HANDLERS.get(type(node))
     left = handler(m, node) if handler else None
-    if m.exited:
-        m.exited = False
+    if m.frame.exits:
+        m.frame.exits = False
         return Exit.PROGRAM
     return left
 
@@ -92,27 +94,31 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
             assign(m, element.value, part)
     elif type(target) is cst.Attribute:
         owner = evaluate(m, target.value)
-        m.node = (
-            m.statement_node if isinstance(m.statement_node, cst.BaseSmallStatement) else target
+        m.frame.node = (
+            m.frame.statement_node
+            if isinstance(m.frame.statement_node, cst.BaseSmallStatement)
+            else target
         )
         m.set_attribute(owner, target.attr.value, value)
     elif type(target) is cst.Subscript:
         owner, key = evaluate(m, target.value), subscript_key(m, target)
-        m.node = (
-            m.statement_node if isinstance(m.statement_node, cst.BaseSmallStatement) else target
+        m.frame.node = (
+            m.frame.statement_node
+            if isinstance(m.frame.statement_node, cst.BaseSmallStatement)
+            else target
         )
         m.set_item(owner, key, value)
 
 
 def _augmented(m: Machine, node: cst.AugAssign) -> None:
     current, value = evaluate(m, node.target), evaluate(m, node.value)
-    m.node, sign = node, sign_of(node.operator)
+    m.frame.node, sign = node, sign_of(node.operator)
     if isinstance(current, Seq) and sign == "+":
         containers.extend(m, current, value)
         return
     result = operators.binary(m, sign, current, value)
-    if isinstance(current, Const) and isinstance(result, Const) and m.loops:
-        result = iteration.counter() if isinstance(result.value, int) else Scalar()
+    if isinstance(current, Const) and isinstance(result, Const) and m.frame.loops:
+        result = counter() if isinstance(result.value, int) else Scalar()
     if (
         isinstance(current, Data)
         and isinstance(result, Data)
@@ -156,26 +162,26 @@ def _import_from(m: Machine, node: cst.ImportFrom) -> None:
         imports.import_star(m, source)
         return
     for name, alias in _imported(node):
-        m.bind(alias or name, m.attribute(source, name))
+        m.bind(alias or name, imports.imported_name(m, source, name))
 
 
 def _global(m: Machine, node: cst.Global | cst.Nonlocal) -> None:
     for item in node.names:
-        name, scope = item.name.value, m.scope.parent
+        name, scope = item.name.value, m.frame.scope.parent
         while scope and scope.parent and (isinstance(node, cst.Global) or name not in scope.names):
             scope = scope.parent
         if scope:
-            m.scope.outer[name] = scope
+            m.frame.scope.outer[name] = scope
 
 
 def _return(m: Machine, node: cst.Return) -> Exit | None:
-    if not m.frames:
+    if not m.frame.calls:
         return None
-    m.returning = True
+    m.frame.returning = True
     value = evaluate(m, node.value) if node.value else NONE
-    m.returning = False
-    frame = m.frames[-1]
-    frame.returns.append((value, m.guard[len(frame.guard) :]))
+    m.frame.returning = False
+    running = m.frame.calls[-1]
+    running.returns.append((value, m.frame.guard[len(running.guard) :]))
     return Exit.FUNCTION
 
 
@@ -186,9 +192,9 @@ def _if(m: Machine, node: cst.If) -> Exit | None:
     if isinstance(known, bool):
         block = node.body if known else orelse
         return execute(m, block) if block else None
-    m.node = node.test
+    m.frame.node = node.test
     tests: list[tuple[Data, ...]] = [(), ()]
-    if isinstance(test, Data) and m.loops:
+    if isinstance(test, Data) and m.frame.loops:
         scoring.keep_best(m, test)
         negated = operators.negate(m, test)
         tests = [(test,), (negated,) if isinstance(negated, Data) else ()]
@@ -202,44 +208,44 @@ def branch(
     tests: Sequence[tuple[Data, ...]] | None = None,
 ) -> Exit | None:
     """Run blocks of which only one runs, and go on with the state that any may have left."""
-    guard, outer_tests = m.guard, m.tests
+    guard, outer_tests = m.frame.guard, m.frame.tests
     outcomes: list[tuple[Exit | None, BranchState, Guard]] = []
     for number, (block, fact) in enumerate(zip(blocks, facts, strict=True)):
-        m.guard = guard + fact if len(guard) < MAX_GUARD else guard
-        m.tests = outer_tests + tests[number] if tests else outer_tests
+        m.frame.guard = guard + fact if len(guard) < MAX_GUARD else guard
+        m.frame.tests = outer_tests + tests[number] if tests else outer_tests
         left, changes = m.heap.attempt(lambda block=block: execute(m, block) if block else None)  # type: ignore[misc]
         outcomes.append((left, changes, fact))
-    m.guard, m.tests = guard, outer_tests
+    m.frame.guard, m.frame.tests = guard, outer_tests
     going_on = [number for number, (left, _, _) in enumerate(outcomes) if left is None]
     kept = []
     for left, changes, fact in outcomes:
         if left is Exit.FUNCTION and going_on:
             # Its local names end with the call, but what it did to objects lasts.
-            names = {k: v for k, v in changes.names.items() if v[0] is not m.scope.names}
+            names = {k: v for k, v in changes.names.items() if v[0] is not m.frame.scope.names}
             if not (names or changes.values):
                 continue
             others = outcomes[going_on[0]][1].names
-            names |= {k: v for k, v in others.items() if v[0] is m.scope.names}
+            names |= {k: v for k, v in others.items() if v[0] is m.frame.scope.names}
             changes = BranchState(names, changes.values)
         if left is not Exit.PROGRAM:
             kept.append((changes, fact))
     m.heap.merge([changes for changes, _ in kept], [fact for _, fact in kept])
     if len(going_on) == 1 and len(guard) < MAX_GUARD:
-        m.guard += facts[going_on[0]]
-        m.tests += tests[going_on[0]] if tests else ()
+        m.frame.guard += facts[going_on[0]]
+        m.frame.tests += tests[going_on[0]] if tests else ()
     if going_on:
         return None
     return min((left for left, _, _ in outcomes if left), key=list(Exit).index)
 
 
 def _for(m: Machine, node: cst.For) -> Exit | None:
-    guard, left = m.guard, None
+    guard, left = m.frame.guard, None
     turns = iteration.turns(m, evaluate(m, node.iter))
     for element in turns:
-        m.statement_node = m.node = node.iter
+        m.frame.statement_node = m.frame.node = node.iter
         assign(m, node.target, element)
         left = execute(m, node.body)
-        m.guard, m.statement_node, m.node = guard, node.iter, node.iter
+        m.frame.guard, m.frame.statement_node, m.frame.node = guard, node.iter, node.iter
         if left and left is not Exit.TURN:
             break
     turns.close()
@@ -249,12 +255,12 @@ def _for(m: Machine, node: cst.For) -> Exit | None:
 
 
 def _while(m: Machine, node: cst.While) -> Exit | None:
-    guard, left = m.guard, None
+    guard, left = m.frame.guard, None
     turns = iteration.turns(m, Scalar())
     for _ in turns:
         evaluate(m, node.test)
         left = execute(m, node.body)
-        m.guard, m.statement_node = guard, node
+        m.frame.guard, m.frame.statement_node = guard, node
         if left and left is not Exit.TURN:
             break
     turns.close()
@@ -263,16 +269,16 @@ def _while(m: Machine, node: cst.While) -> Exit | None:
 
 def _try(m: Machine, node: cst.Try | cst.TryStar) -> Exit | None:
     """The body is taken to succeed. The handlers are checked, and then undone."""
-    guard = m.guard
+    guard = m.frame.guard
     for number, handler in enumerate(node.handlers, 1):
-        m.guard = (*guard, Fact(node, number))
-        returns = len(m.frames[-1].returns) if m.frames else 0
+        m.frame.guard = (*guard, Fact(node, number))
+        returns = len(m.frame.calls[-1].returns) if m.frame.calls else 0
         m.heap.attempt(lambda handler=handler: execute(m, handler.body))  # type: ignore[misc]
-        if m.frames:
-            del m.frames[-1].returns[returns:]
-    m.guard = (*guard, Fact(node, 0)) if node.handlers and len(guard) < MAX_GUARD else guard
+        if m.frame.calls:
+            del m.frame.calls[-1].returns[returns:]
+    m.frame.guard = (*guard, Fact(node, 0)) if node.handlers and len(guard) < MAX_GUARD else guard
     left = execute(m, node.body)
-    m.guard = guard
+    m.frame.guard = guard
     if node.orelse and not left:
         left = execute(m, node.orelse.body)
     if left is Exit.PROGRAM and node.handlers:
@@ -311,8 +317,8 @@ def _match(m: Machine, node: cst.Match) -> Exit | None:
 def _function(m: Machine, node: cst.FunctionDef) -> None:
     function = define(m, node.name.value, node)
     function.decorators = frozenset(decorator_names(node))
-    if m.statement.unit.path == m.graph.path:
-        m.defined.setdefault(node, function)
+    if m.frame.statement.unit.path == m.graph.path and node not in m.called:
+        m.uncalled.setdefault(node, function)
     if "setter" not in function.decorators:
         m.bind(function.name, function)
 
@@ -325,11 +331,13 @@ def decorator_names(node: cst.FunctionDef) -> list[str]:
 def _class(m: Machine, node: cst.ClassDef) -> None:
     bases = [evaluate(m, base.value) for base in node.bases]
     ancestors = [each for base in bases for each in (base, *getattr(base, "ancestors", ()))]
-    outer = m.scope
-    m.scope = Scope(outer, outer.path)
+    outer = m.frame.scope
+    m.frame.scope = Scope(outer, outer.path)
     execute(m, node.body)
-    cls = Class(node.name.value, list(dict.fromkeys(ancestors))[:MAX_ANCESTORS], m.scope.names)
-    m.scope = outer
+    cls = Class(
+        node.name.value, list(dict.fromkeys(ancestors))[:MAX_ANCESTORS], m.frame.scope.names
+    )
+    m.frame.scope = outer
     for value in cls.names.values():
         if isinstance(value, Function) and value.scope.names is cls.names:
             value.owner, value.scope = cls, outer

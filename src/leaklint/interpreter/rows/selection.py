@@ -1,99 +1,41 @@
 """Pick rows by slice, mask or index, and drop them."""
 
-from leaklint.graph.columns import NO_COLUMNS
-from leaklint.graph.events import Choice
+from typing import TypeGuard
+
+from leaklint.catalog.entry import Entry
+from leaklint.graph.columns import NO_COLUMNS, Columns, Unnamed
+from leaklint.graph.gaps import Reason
+from leaklint.graph.order import reversed_order
 from leaklint.graph.rows import Division, Learning, Op, Rows, Step
 from leaklint.graph.site import Fact
+from leaklint.interpreter.rows import ordering
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
     as_data,
+    as_table,
     influences_of,
-    merged,
-    on_columns,
-    without_learning,
 )
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
-    Axes,
     Const,
     Data,
-    Either,
     Expression,
-    Function,
     Mask,
     Scalar,
     Shape,
     Slice,
     Value,
     constant,
+    counter,
     is_given,
 )
-from leaklint.interpreter.tables import columns
 
-BY_INDEX = frozenset({"#index"})
+BY_INDEX = Columns.only_named(frozenset({Unnamed("position", "in an index")}))
 MAX_REPLAY = 200
 
 
-def subscript(m: Machine, data: Data, key: Value, accessor: bool = False) -> Data:
-    """`data[key]`, or with `accessor` `data.loc[key]`, whose first key always picks rows."""
-    if isinstance(key, Either):
-        key = as_data(m, key) or key.options[0]
-    if data.shape is Shape.SUMMARY:
-        return _from_summary(m, data, key)
-    if isinstance(key, Data) and key.shape is Shape.SUMMARY and influences_of(key, Choice):
-        return key.derived()
-    if isinstance(key, Axes):
-        first, *rest = key.values
-        if data.is_transposed and rest and _is_all(first) and isinstance(rest[0], Slice):
-            first, rest = rest[0], []
-        picked = data if constant(first) is ... else rows_by(m, data, first)
-        for other in rest[:1]:
-            if constant(other) not in (None, ...):
-                view = picked is data
-                picked = columns.select(m, picked, other)
-                picked.view = picked.view if view else None
-        return picked.derived() if picked is data else picked
-    if data.shape is Shape.ROW:
-        return columns.select(m, data, key) if isinstance(constant(key), str) else data.derived()
-    if data.shape is Shape.INDEX and (isinstance(key, Const) or _is_counter(key)):
-        return data.derived()
-    if accessor or data.mask or data.shape is not Shape.TABLE or _picks_rows(m, key):
-        picked = rows_by(m, data, key)
-        return picked.derived() if picked is data else picked
-    return columns.select(m, data, key)
-
-
-def _from_summary(m: Machine, data: Data, key: Value) -> Data:
-    result = data
-    for part in key.values if isinstance(key, Axes) else [key]:
-        if isinstance(constant(part), str) or (isinstance(part, Scalar) and not part.counts):
-            result = columns.select(m, result, part)
-        elif other := as_data(m, part):
-            result = result.derived()
-            result.summary = merged(result.summary, other.summary)
-            result.influences |= without_learning(other.influences)
-    return result
-
-
-def _is_all(key: Value | None) -> bool:
-    return isinstance(key, Slice) and key.lower is key.upper is None
-
-
-def _is_counter(key: Value | None) -> bool:
+def is_counter(key: Value | None) -> TypeGuard[Scalar]:
     return isinstance(key, Scalar) and key.counts
-
-
-def _picks_rows(m: Machine, key: Value) -> bool:
-    """Whether the key of a bare `table[key]` picks rows rather than columns."""
-    if isinstance(key, Const):
-        return isinstance(key.value, int)
-    if isinstance(key, Slice | Expression | Function) or _is_counter(key):
-        return True
-    data = as_data(m, key)
-    if data is None:
-        return False
-    if data.shape is Shape.ROW:  # iterating over a frame gives its column names
-        return False
-    return data.shape is not Shape.SUMMARY
 
 
 def rows_by(m: Machine, data: Data, key: Value) -> Data:
@@ -104,8 +46,9 @@ def rows_by(m: Machine, data: Data, key: Value) -> Data:
     index = as_data(m, key)
     if isinstance(key, Const | Scalar):
         one = by_index(m, data, index) if index and index.shape is Shape.INDEX else data.derived()
-        if isinstance(key, Const) or _is_counter(key) or getattr(key, "is_element", False):
+        if isinstance(key, Const) or is_counter(key) or getattr(key, "is_element", False):
             one.shape, one.base, one.mask = Shape.ROW, None, data.mask
+            one.columns = ordering.around_counter(data, key, key)
             return one
     if index is None:
         return _by_unknown(m, data, key)
@@ -123,7 +66,7 @@ def mask_of(index: Data) -> Mask | None:
         return index.mask
     flags = tuple(influence for influence in influences_of(index, Learning) if influence.detector)
     if flags or (index.shape is Shape.COLUMN and index.rows.loaded):
-        return Mask(Fact(index.columns), learned=flags)
+        return Mask(Fact(index.columns.names), learned=flags)
     return None
 
 
@@ -153,8 +96,12 @@ def sliced(m: Machine, data: Data, bounds: Slice) -> Data:
     if bounds.step and constant(bounds.step) not in (None, 1, -1):
         step = m.step(Op.FILTER, "a slice", data)
         result = m.after(step, result, Fact(("stride", bounds.step.key), constant(lower, 0)))
-    if _is_counter(upper) and _is_counter(lower) and data.shape is not Shape.INDEX:
+    if is_counter(upper) and is_counter(lower) and data.shape is not Shape.INDEX:
         result.shape, result.base = Shape.ROW, data.rows  # a window or a batch
+        result.columns = ordering.around_counter(data, lower, upper, excludes_last=True)
+    if constant(bounds.step) == -1:
+        result = result.derived()
+        result.order = reversed_order(data.order, m.site())
     return result
 
 
@@ -172,7 +119,9 @@ def by_mask(m: Machine, data: Data, index: Data, mask: Mask) -> Data:
 
 
 def by_index(m: Machine, data: Data, index: Data) -> Data:
-    return data.derived(project(m, index.rows, data.rows, index.base))
+    picked = data.derived(project(m, index.rows, data.rows, index.base))
+    picked.order = index.order or data.order
+    return picked
 
 
 def project(m: Machine, picked: Rows, target: Rows, base: Rows | None, once: bool = False) -> Rows:
@@ -183,6 +132,7 @@ def project(m: Machine, picked: Rows, target: Rows, base: Rows | None, once: boo
     if picked.derives_from(target) and not once:
         return picked
     if len(picked.ancestry - target.ancestry) > MAX_REPLAY:
+        m.gap(Reason.TOO_MANY)
         return target
     causes = {(n.cause, n.fact) for n in target.resampled_ancestry}
     done: dict[Rows, Rows] = {}
@@ -239,7 +189,7 @@ def drop_rows(m: Machine, data: Data, labels: Value | None) -> Data:
 def positions(data: Data, base: Rows | None = None) -> Data:
     """An index that picks the data's rows."""
     index = Data(data.rows, data.columns, Shape.INDEX, name=data.name)
-    index.base = base
+    index.base, index.order = base, data.order
     return index
 
 
@@ -253,47 +203,23 @@ def where(m: Machine, flags: Data) -> Data:
 
 def under_tests(m: Machine, value: Value) -> Value:
     """A row, position or column name, narrowed by the `if`s around it in the current loop."""
-    for test in m.tests:
+    for test in m.frame.tests:
         if test.shape is Shape.SUMMARY:
             if isinstance(value, Scalar) and any(s.relevance for s in test.summary):
                 value = test.derived()
         elif test.mask is None:
             continue
         elif isinstance(value, Scalar) and value.picks:
-            picks = by_mask(m, value.picks, test, test.mask)
-            value = Scalar()
-            value.counts, value.picks = True, picks
+            value = counter(by_mask(m, value.picks, test, test.mask))
         elif isinstance(value, Data) and value.shape is Shape.ROW and not value.base:
             value = by_mask(m, value, test, test.mask)
     return value
 
 
-def _is_one_group(rows: Rows) -> bool:
-    return isinstance(rows.cause, Step) and rows.cause.varies
-
-
-def store(m: Machine, data: Data, key: Value, value: Value, accessor: bool = False) -> None:
-    """`data[key] = value`."""
-    rows: Value | None = None
-    column: Value | None = key
-    if isinstance(key, Axes):
-        rows, column = key.values[0], key.values[-1]
-    elif accessor or data.shape is not Shape.TABLE or _picks_rows(m, key):
-        rows, column = key, None
-    if _is_all(rows):
-        rows = None
-    if (
-        _is_counter(rows)
-        and not data.is_blank
-        and isinstance(value, Data)
-        and any(_is_one_group(s.rows) for s in value.summary)
-    ):
-        value = Scalar()  # one row's feature, computed from that row's own records
-    result = columns.written(m, data, column, value, partly=rows is not None or column is None)
-    index = as_data(m, rows) if isinstance(rows, Data) else None
-    if index and index.mask and index.mask.learned:
-        limits = frozenset((statistic, None) for statistic in index.mask.learned)
-        result.influences |= on_columns(limits, columns.column_names(column)) if column else limits
-    m.replace(data, result)
-    if index and index.shape is Shape.INDEX and isinstance(constant(value), bool):
-        data.mask = Mask(Fact(index.rows, None, constant(value) is True), through=index.rows)
+def subset(m: Machine, entry: Entry, call: Call) -> Value:
+    """torch's `Subset` and `DataLoader`."""
+    named = call.named(entry)
+    data, index = as_table(m, named.get("X")), as_data(m, named.get("indices"))
+    if index and index.shape is Shape.INDEX:
+        return by_index(m, data, index)
+    return m.through_unknown(data, entry.name) if is_given(named.get("indices")) else data.derived()

@@ -4,16 +4,20 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from leaklint.catalog.entry import Entry
+from leaklint.graph.columns import has_unnamed
 from leaklint.graph.events import GroupUse
+from leaklint.graph.order import Arrangement, Order
 from leaklint.graph.overlap import UNKNOWN_SEED
 from leaklint.graph.rows import Division, Kind
 from leaklint.interpreter.rows import selection
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import as_data, as_table
-from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     UNKNOWN,
     Const,
     Data,
+    Dict,
     Estimator,
     Folds,
     Scalar,
@@ -27,20 +31,25 @@ from leaklint.interpreter.state.values import (
 DEFAULT_HELD_SHARE = 0.25
 
 
-def new_division(m: Machine, kind: Kind, name: str, data: Data) -> Division:
-    return Division(kind, m.site(), name, data.name, learned=data.influences)
+def new_division(
+    m: Machine, kind: Kind, name: str, data: Data, shuffles: object = False
+) -> Division:
+    """`shuffles` is True, False or `UNKNOWN`."""
+    site, order = m.site(), data.order
+    if shuffles:
+        order = Order(Arrangement.UNKNOWN if shuffles is UNKNOWN else Arrangement.SHUFFLED, site)
+    return Division(kind, site, name, data.name, order=order, learned=data.influences)
 
 
 def part(m: Machine, data: Data, division: Division, side: int) -> Data:
-    return data.derived(m.graph.part(data.rows, division, side))
+    result = data.derived(m.graph.part(data.rows, division, side))
+    result.order = division.order
+    return result
 
 
 def is_plain(labels: Data) -> bool:
-    return (
-        len(labels.columns) == 1
-        and not min(labels.columns).startswith("?")
-        and not labels.is_encoded
-    )
+    names = labels.columns.names
+    return len(names) == 1 and not has_unnamed(names, "unknown") and not labels.is_encoded
 
 
 def _seed(m: Machine, division: Division, data: Data, settings: dict[str, Value]) -> None:
@@ -68,16 +77,16 @@ def split(m: Machine, entry: Entry, call: Call) -> Value:
     arrays = [as_table(m, value) for value in call.args]
     if not arrays:
         return m.unknown()
-    division = new_division(m, Kind.SPLIT, entry.name, arrays[0])
     stratify = call.kwargs.get("stratify")
-    shuffle = constant(call.kwargs.get("shuffle"), True)
+    shuffle = constant(call.kwargs.get("shuffle"), not entry.has("ordered"))
+    division = new_division(m, Kind.SPLIT, entry.name, arrays[0], shuffle)
     division.ordered = not shuffle
     if not (call.open or division.ordered or shuffle is UNKNOWN):
         division.stratified = is_given(stratify) or entry.has("stratified")
     if strata := as_data(m, stratify):
         division.labels = strata.columns
     if len(arrays) > 1:
-        division.labels |= arrays[1].columns
+        division.labels = division.labels.joined_with(arrays[1].columns)
         division.has_plain_labels = is_plain(arrays[1])
     _seed(m, division, arrays[0], call.kwargs)
     if call.open:
@@ -88,9 +97,9 @@ def split(m: Machine, entry: Entry, call: Call) -> Value:
     return Seq.of(*(part(m, array, division, side) for array in arrays for side in (0, 1)))
 
 
-def split_parts(m: Machine, name: str, data: Data, count: int, ordered: bool = False) -> Seq:
-    division = new_division(m, Kind.SPLIT, name, data)
-    division.ordered, division.seed = ordered, UNKNOWN_SEED
+def split_parts(m: Machine, name: str, data: Data, count: int, shuffles: object = True) -> Seq:
+    division = new_division(m, Kind.SPLIT, name, data, shuffles)
+    division.seed = UNKNOWN_SEED
     m.graph.divide(division)
     return Seq.of(*(part(m, data, division, side) for side in range(count)))
 
@@ -103,13 +112,32 @@ def split_function(m: Machine, entry: Entry, call: Call) -> Value:
     if not entry.has("ordered"):
         return split_parts(m, entry.name, data, len(cuts) if cuts else 2)
     if not cuts or constant(named.get("axis"), 0) != 0:
-        return m.through_unknown(data)
+        return m.through_unknown(data, entry.name)
     bounds = zip([None, *cuts], [*cuts, None], strict=True)
     return Seq.of(*(selection.sliced(m, data, Slice(*pair, None)) for pair in bounds))
 
 
+def random_split(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    """Spark's `randomSplit`."""
+    weights = call.named(entry).get("weights")
+    count = len(weights.items) if isinstance(weights, Seq) and not weights.open else 2
+    return split_parts(m, entry.name, data, count)
+
+
+def named_split(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    """`train_test_split` of a Hugging Face data set, which gives a dict."""
+    if any(isinstance(value, Data) for value in call.args):
+        return m.through_unknown(as_table(m, call.args[0]), entry.name)
+    parts = split_parts(m, entry.name, data, 2, constant(call.kwargs.get("shuffle"), True)).values
+    keys = (Const("train"), Const("test"))
+    return Dict({key.key: (key, part) for key, part in zip(keys, parts, strict=True)})
+
+
 def folds_template(m: Machine, name: str, data: Data, splitter: Estimator | None) -> Division:
-    division = new_division(m, Kind.FOLDS, name, data)
+    shuffles = splitter and (
+        splitter.has("random") or constant(splitter.arguments.get("shuffle"), False)
+    )
+    division = new_division(m, Kind.FOLDS, name, data, shuffles)
     if splitter:
         division.splitter = splitter.record
         division.ordered = splitter.has("ordered")
@@ -136,9 +164,9 @@ def note_groups(m: Machine, division: Division, groups: Value | None, may_have: 
     data = as_data(m, groups)
     division.groups = data.rows if data else None
     if data and division.splitter and division.splitter.has("groups"):
-        division.group_columns = data.columns
+        division.group_columns = data.columns.names
     is_sure = isinstance(groups, Data | Seq) and (
-        data is None or data.rows.loaded or not m.is_exploring
+        data is None or data.rows.loaded or not m.frame.is_exploring
     )
     given = True if is_sure else None if is_given(groups) or may_have else False
     m.graph.group_uses.append(GroupUse(m.site(), division.splitter, given))

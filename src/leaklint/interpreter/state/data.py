@@ -1,12 +1,13 @@
 """Turn values into data, and combine data that lies side by side on the same rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from leaklint.graph.columns import Columns
+from leaklint.graph.columns import NO_COLUMNS, Columns, Names
 from leaklint.graph.events import Augmentation
 from leaklint.graph.influences import NO_INFLUENCES, Influence, Influences, in_order
+from leaklint.graph.order import either_order
 from leaklint.graph.rows import Learning, Op
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
@@ -47,9 +48,9 @@ def as_data(m: Machine, value: Value | None, depth: int = 0) -> Data | None:
         return _from_items(m, (Item(value.turn()),), depth + 1)
     if isinstance(value, Dict):
         parts = [(key, as_data(m, item, depth + 1)) for key, item in value.entries.values()]
-        return combined(m, [_as_column(key, data) for key, data in parts if data])
+        return side_by_side(m, [_as_column(m, key, data) for key, data in parts if data])
     if isinstance(value, Instance):
-        return combined(
+        return side_by_side(
             m, [v for v in value.names.values() if isinstance(v, Data) and v.rows.loaded]
         )
     if isinstance(value, Either):
@@ -71,17 +72,23 @@ def as_table(m: Machine, value: Value | None) -> Data:
     return data
 
 
-def _as_column(key: Value, data: Data) -> Data:
-    if not (data.influences and isinstance(key, Const) and isinstance(key.value, str)):
+def _as_column(m: Machine, key: Value, data: Data) -> Data:
+    if not (isinstance(key, Const) and isinstance(key.value, str)):
         return data
-    column = data.derived()
-    column.influences = on_columns(data.influences, frozenset({key.value}))
+    column, names = data.derived(), frozenset({key.value})
+    column.influences = on_columns(data.influences, names)
+    column.columns = NO_COLUMNS.with_written(names, data.columns, m.site(), False).called(
+        data.columns.names
+    )
     return column
 
 
 def _from_list(m: Machine, seq: Seq, depth: int) -> Data | None:
     data = _from_items(m, seq.items if seq.open else [Item(value) for value in seq.values], depth)
-    if data and data.shape is Shape.TABLE and seq.open and data.rows in m.loops[: seq.depth]:
+    if data and seq.order:
+        data = data.derived()
+        data.order = seq.order
+    if data and data.shape is Shape.TABLE and seq.open and data.rows in m.frame.loops[: seq.depth]:
         return data.derived(shape=Shape.ROW)  # made within one row's turn, such as an image's masks
     return data
 
@@ -95,7 +102,7 @@ def _from_items(m: Machine, items: Sequence[Item], depth: int) -> Data | None:
         return stacked(m, parts)
     if rows := [(item, data) for item, data in found if data.shape is Shape.ROW]:
         return _from_rows(m, rows, parts)
-    table = combined(m, parts)
+    table = side_by_side(m, parts)
     if table and table.shape is not Shape.SUMMARY and any(item.is_sample for item, _ in found):
         samples = m.unknown(key=(found[0][0].value.token, found[0][0].site))
         samples.influences = without_learning(table.influences)
@@ -106,7 +113,7 @@ def _from_items(m: Machine, items: Sequence[Item], depth: int) -> Data | None:
 def _from_rows(m: Machine, rows: list[tuple[Item, Data]], parts: list[Data]) -> Data:
     """A list of single rows. A list of one row's values is still that row."""
     if not any(item.site for item, _ in rows):
-        return combined(m, parts) or parts[0]
+        return side_by_side(m, parts) or parts[0]
     table = stacked(m, [data.derived(data.base, Shape.TABLE) for _, data in rows])
     table.base = None
     table.influences = table.influences.union(*(data.influences for data in parts))
@@ -136,7 +143,8 @@ def stacked(m: Machine, parts: Sequence[Data]) -> Data:
     data = parts[0].derived(m.graph.union(tuple(distinct.values())))
     for part in parts[1:]:
         data.influences |= part.influences
-        data.columns |= part.columns
+        data.columns = data.columns.joined_with(part.columns)
+        data.order = either_order(data.order, part.order)
         data.summary = merged(data.summary, part.summary)
         if part.base is not data.base:
             data.base = None
@@ -159,7 +167,19 @@ def primary(parts: Sequence[Data]) -> Data:
 
 
 def combined(m: Machine, parts: Sequence[Data], fills: bool = False) -> Data | None:
-    """Parts that are combined element by element. Statistics among them are applied here."""
+    """Parts that are combined element by element: `a + b`."""
+    return _together(m, parts, Columns.combined_with, fills)
+
+
+def side_by_side(m: Machine, parts: Sequence[Data]) -> Data | None:
+    """Parts that become the columns of one table: `np.hstack([a, b])`."""
+    return _together(m, parts, Columns.joined_with, False)
+
+
+def _together(
+    m: Machine, parts: Sequence[Data], join: Callable[[Columns, Columns], Columns], fills: bool
+) -> Data | None:
+    """Parts on the same rows, as one value. Statistics among them are applied here."""
     if not parts:
         return None
     main = primary(parts)
@@ -171,12 +191,14 @@ def combined(m: Machine, parts: Sequence[Data], fills: bool = False) -> Data | N
         if part is not main:
             data.influences |= part.influences
             if part.shape is not Shape.SUMMARY and part.rows.loaded:
-                data.columns |= part.columns
+                data.columns = join(data.columns, part.columns)
+            elif part.shape is not Shape.SUMMARY and part.rows is main.rows:
+                data.columns = join(data.columns, part.columns).called(data.columns.names)
     if data.shape is Shape.SUMMARY:
         data.summary = summary
     elif summary:
         data.summary = () if is_statistic_for(main, main) else data.summary
-        data.influences |= applied(m, summary, data, data.columns, fills)
+        data.influences |= applied(m, summary, data, data.columns.names, fills)
     return data
 
 
@@ -193,7 +215,7 @@ def is_aggregate(data: Data) -> bool:
 
 
 def applied(
-    m: Machine, summary: Sequence[Learning], target: Data, onto: Columns, fills: bool = False
+    m: Machine, summary: Sequence[Learning], target: Data, onto: Names, fills: bool = False
 ) -> Influences:
     """The influences of statistics that are written into data at the current node."""
     site = m.site()
@@ -225,7 +247,7 @@ def merged(one: tuple[Learning, ...], other: tuple[Learning, ...]) -> tuple[Lear
     return tuple(dict.fromkeys(one + other))[:MAX_STATISTICS] if one and other else one or other
 
 
-def on_columns(influences: Influences, columns: Columns) -> Influences:
+def on_columns(influences: Influences, columns: Names) -> Influences:
     if len(columns) > MAX_STATISTICS * 4:
         return on_all_columns(influences)
     return frozenset((influence, column) for influence, _ in influences for column in columns)

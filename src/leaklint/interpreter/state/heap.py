@@ -1,14 +1,16 @@
 """Every change of state, recorded so that branches can run in turn and then be merged."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from leaklint.graph.graph import Graph
+from leaklint.graph.order import either_order
 from leaklint.graph.site import Guard
 from leaklint.interpreter.state.values import (
     NONE,
     Const,
     Data,
+    Deferred,
     Dict,
     Either,
     Estimator,
@@ -24,22 +26,24 @@ MAX_OPTIONS = 12
 MAX_ITEMS = 200
 
 T = TypeVar("T")
-Names = dict[str, Value]
+Namespace = dict[Any, Value]
+"""Variables or attributes by name, or files by path."""
 
 
 class BranchState(NamedTuple):
     """The bindings and the mutable values that a branch changed, with their other state."""
 
-    names: dict[tuple[int, str], tuple[Names, Value | None]]
+    names: dict[tuple[int, Hashable], tuple[Namespace, Value | None]]
     values: dict[Mutable, Mutable]
 
 
 class Heap:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, on_too_many: Callable[[], None]) -> None:
         self._graph = graph
+        self._on_too_many = on_too_many
         self._before: BranchState | None = None
 
-    def bind(self, names: Names, name: str, value: Value | None) -> None:
+    def bind(self, names: Namespace, name: Hashable, value: Value | None) -> None:
         if self._before is not None:
             self._before.names.setdefault((id(names), name), (names, names.get(name)))
         if value is None:
@@ -73,8 +77,10 @@ class Heap:
     def permanently(self, run: Callable[[], None]) -> None:
         """Make changes that no enclosing branch will undo."""
         outer, self._before = self._before, None
-        run()
-        self._before = outer
+        try:
+            run()
+        finally:
+            self._before = outer
 
     def merge(self, branches: Sequence[BranchState], guards: Sequence[Guard]) -> None:
         """Leave the state that any one of the branches could have left."""
@@ -112,6 +118,7 @@ class Heap:
             if isinstance(merged, Estimator) and isinstance(state, Estimator):
                 merged.fits = tuple(dict.fromkeys(merged.fits + state.fits))[-MAX_OPTIONS:]
                 merged.learned |= state.learned
+                merged.arguments = state.arguments | merged.arguments
                 merged.picked = merged.picked or state.picked
                 merged.stateful |= state.stateful
             elif isinstance(merged, Seq) and isinstance(state, Seq):
@@ -136,7 +143,7 @@ class Heap:
         tuples: dict[Seq, Guard] = {}
         others: dict[object, Value] = {}
         for value, guard in zip(values, guards or [()] * len(values), strict=True):
-            for option in options(value):
+            for option in options(value.force() if type(value) is Deferred else value):
                 if isinstance(option, Data):
                     tables[option] = () if option in tables else guard
                 elif isinstance(option, Seq) and _is_record(option):
@@ -157,6 +164,7 @@ class Heap:
                 else self._join_data(list(tables), list(tables.values()))
             )
         if len(joined) > MAX_OPTIONS:
+            self._on_too_many()
             return Scalar()
         return joined[0] if len(joined) == 1 else Either(tuple(joined))
 
@@ -195,7 +203,9 @@ class Heap:
             joined.summary = tuple(dict.fromkeys(joined.summary + table.summary))[:MAX_OPTIONS]
             if table.mask != joined.mask:
                 joined.mask = None
-        joined.columns = joined.columns.union(*(table.columns for table, _ in kept))
+        for table, _ in kept:
+            joined.columns = joined.columns.joined_with(table.columns)
+            joined.order = either_order(joined.order, table.order)
         return joined
 
 

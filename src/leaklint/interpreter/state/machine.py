@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from leaklint.catalog.entry import Entry
+from leaklint.graph.columns import Columns, Unnamed
 from leaklint.graph.components import Component
+from leaklint.graph.gaps import Gap, Reason
 from leaklint.graph.graph import Graph
 from leaklint.graph.identity import Token, Tokens
 from leaklint.graph.rows import Op, Rows, Step
-from leaklint.graph.site import Fact, Guard, Site
-from leaklint.interpreter.state.heap import Heap
+from leaklint.graph.site import Fact, Site
+from leaklint.interpreter.state.budget import Budget
+from leaklint.interpreter.state.calls import Call
+from leaklint.interpreter.state.frames import Frame
+from leaklint.interpreter.state.heap import Heap, Namespace
+from leaklint.interpreter.state.loader import Loader
 from leaklint.interpreter.state.values import (
     Data,
+    Deferred,
     Either,
     Estimator,
     Function,
     Scope,
-    Seq,
     Shape,
     Value,
 )
@@ -28,100 +34,35 @@ from leaklint.interpreter.state.values import (
 if TYPE_CHECKING:
     import libcst as cst
 
-    from leaklint.interpreter.python.imports import Loader
-    from leaklint.sources.program import Statement
+    from leaklint.sources.modules import ModuleFinder
+    from leaklint.sources.program import Program
 
 OVERDRAFT = 1000
 
 
-@dataclass(slots=True)
-class Call:
-    args: list[Value]
-    kwargs: dict[str, Value] = field(default_factory=dict)
-    open: bool = False
-    """There may be more arguments, behind a `*` or `**` that could not be followed."""
-
-    def get(self, position: int | None, *names: str) -> Value | None:
-        if position is not None and position < len(self.args):
-            return self.args[position]
-        return next((self.kwargs[name] for name in names if name in self.kwargs), None)
-
-    def named(self, entry: Entry) -> dict[str, Value]:
-        """The arguments, under the names that the catalog gives them."""
-        named = dict(self.kwargs)
-        positional = iter(self.args)
-        for parameter in entry.signature.split():
-            if parameter == "*":
-                positional = iter(())
-                continue
-            name, _, keyword = parameter.partition("=")
-            value = next(positional, None) or self.kwargs.get(keyword)
-            if value is not None:
-                named[name] = value
-        return named
-
-    @property
-    def values(self) -> list[Value]:
-        return [*self.args, *self.kwargs.values()]
-
-
-@dataclass(slots=True)
-class Frame:
-    """One running call of the user's function."""
-
-    function: Function
-    guard: Guard
-    returns: list[tuple[Value, Guard]] = field(default_factory=list)
-    yields: Seq = field(default_factory=lambda: Seq((), is_open=True))
-
-
 class Machine(ABC):
-    statement: Statement
-    statement_node: cst.CSTNode
-    node: cst.CSTNode
+    frame: Frame
 
-    def __init__(self, path: str, loader: Loader, declared: dict[str, Entry]) -> None:
+    def __init__(self, path: str, finder: ModuleFinder, declared: dict[str, Entry]) -> None:
         self.graph = Graph(path)
-        self.heap = Heap(self.graph)
-        self._tokens = Tokens()
-        self.estimators: dict[Component, Estimator] = {}
-        """Each model that has predicted, by its record."""
-        self.loader = loader
+        self.heap = Heap(self.graph, lambda: self.gap(Reason.TOO_MANY))
+        self.budget = Budget()
+        self.loader = Loader(finder, self.run_module)
         self.declared = declared
         """The team's own samplers, splitters and transformers, by qualified name."""
-        self.scope = Scope(None, path)
-        self.frames: list[Frame] = []
-        self.caller: Site | None = None
-        self.guard: Guard = ()
-        self.loops: tuple[object, ...] = ()
-        self.repeating = False
-        """Some enclosing loop is on its second turn."""
-        self.loop_start = 0
-        """How many row sets there were when the innermost loop's turn began."""
-        self.tests: tuple[Data, ...] = ()
-        """The conditions on rows that hold at this point of the innermost loop's turn."""
-        self.fuel = 0
-        """Statements that may still be run. Without it, calls are unknown and loops run once."""
-        self.defined: dict[cst.CSTNode, Function] = {}
-        self.saved: dict[Hashable, Value | None] = {}
+        self.files: Namespace = {}
         """What has been written to each path."""
-        self.opened: dict[Value, Hashable] = {}
-        """The path of each open file."""
-        self.exited = False
+        self.library_settings: Namespace = {}
+        self.tokens = Tokens()
+        self.estimators: dict[Component, Estimator] = {}
+        """Each model that has predicted, by its record."""
+        self.uncalled: dict[cst.CSTNode, Function] = {}
+        """The checked file's functions that have not run yet."""
         self.called: set[cst.CSTNode] = set()
-        self.fitting: tuple[Site, str] | None = None
-        """The call and the class, while the `fit` of a user's class runs."""
-        self.sampler_site: Site | None = None
-        """Where the running sampler was put into its pipeline, while that pipeline is fitted."""
-        self.nesting = 0
-        """How many estimators' methods are running inside one another."""
-        self.callee_is_uncertain = False
-        """The running call is one of several that a name may stand for."""
-        self.is_exploring = False
-        """The running function is never called, so its parameters may be anything, or None."""
-        self.returning = False
-        self.routes_metadata = False
-        self.uses_polars = False
+        self._frames: list[Frame] = []
+
+    @abstractmethod
+    def run_module(self, program: Program, scope: Scope) -> None: ...
 
     @abstractmethod
     def evaluate(self, node: cst.BaseExpression) -> Value: ...
@@ -137,6 +78,10 @@ class Machine(ABC):
 
     @abstractmethod
     def call_method(self, receiver: Value, name: str, call: Call) -> Value: ...
+
+    @abstractmethod
+    def known_method(self, estimator: Estimator, name: str, call: Call) -> Value | None:
+        """Call a method as the catalog describes it. None if it has no such method."""
 
     @abstractmethod
     def attribute(self, value: Value, name: str) -> Value: ...
@@ -157,61 +102,91 @@ class Machine(ABC):
     def is_shown(self, name: str) -> bool:
         """Whether a line that was skipped as inert reads the name."""
 
+    @contextmanager
+    def entered(self, frame: Frame | None = None) -> Iterator[Frame]:
+        """Work in the frame, or in a copy of the current one. It ends whatever happens."""
+        self.frame = frame = frame or self.frame.inner()
+        self._frames.append(frame)
+        try:
+            yield frame
+        finally:
+            self._frames.pop()
+            self.frame = self._frames[-1] if self._frames else frame
+
+    def gap(self, reason: Reason, detail: str = "", unread: str = "") -> None:
+        key = (self.frame.statement, self.frame.statement_node, reason, detail)
+        if key not in self.graph.gaps:
+            self.graph.gaps[key] = Gap(self.site(), reason, detail, unread)
+
+    def affords(self, work: int = 1, overdraft: int = 0) -> bool:
+        """Pay for some work. If the budget is spent, record that it is left undone."""
+        self.budget.left -= work
+        if self.budget.left > -overdraft:
+            return True
+        self.budget.was_spent = True
+        self.gap(Reason.WORK_BOUND)
+        return False
+
     def spend(self) -> bool:
-        """Pay for work inside one statement. False once that has gone well past the allowance."""
-        self.fuel -= 1
-        return self.fuel > -OVERDRAFT
+        """Pay for work inside one statement, which may finish after the budget is spent."""
+        return self.affords(1, OVERDRAFT)
 
     def lookup(self, name: str) -> Value | None:
-        scope: Scope | None = self.scope
+        scope: Scope | None = self.frame.scope
         while scope:
             if value := scope.names.get(name):
-                return value
+                return value.force() if type(value) is Deferred else value
             scope = scope.parent
         return None
 
     def bind(self, name: str, value: Value | None) -> None:
-        self.heap.bind(self.scope.outer.get(name, self.scope).names, name, value)
+        scope = self.frame.scope
+        self.heap.bind(scope.outer.get(name, scope).names, name, value)
 
     def token(self, *parts: Hashable) -> Token:
         """The same token wherever the same thing is computed from the same keys."""
-        return self._tokens[parts]
+        return self.tokens[parts]
 
     def site(self) -> Site:
-        return Site(
-            self.statement, self.statement_node, self.node, self.caller, self.guard, self.loops
-        )
+        return self.frame.site()
 
     def unknown(self, loaded: bool = False, key: Hashable = None, name: str = "") -> Data:
         """A value of which nothing is known, so that it may be a table."""
         rows = self.graph.origin(loaded, key)
-        return Data(rows, frozenset({f"@{rows.number}"}), name=name)
+        return Data(rows, Columns.of_table(Unnamed("table", rows.number)), name=name)
 
     def step(self, op: Op, name: str, data: Data) -> Step:
         step = Step(op, self.site(), name, data.name)
-        step.identity = step
+        step.identity, step.order = step, data.order
         self.graph.activity += op not in (Op.UNKNOWN, Op.SLICE, Op.SELECT, Op.FILTER)
         return step
 
     def after(self, step: Step, data: Data, fact: Fact | None = None) -> Data:
         return data.derived(self.graph.derive(data.rows, step, fact))
 
-    def through_unknown(self, data: Data) -> Data:
+    def through_unknown(self, data: Data, name: str = "") -> Data:
         """What an unknown call made of the data: probably the same rows."""
         if data.shape in (Shape.ROW, Shape.SUMMARY):
-            return data.derived()
-        step = self.step(Op.UNKNOWN, "", data)
-        return self.after(step, data, Fact(step))
+            result = data.derived()
+        else:
+            step = self.step(Op.UNKNOWN, "", data)
+            result = self.after(step, data, Fact(step))
+            if data.rows.loaded:
+                self.gap(Reason.UNKNOWN_CALL, name)
+        result.columns = data.columns.unresolved()
+        return result
 
     def replace(self, data: Data, new: Data) -> None:
         """Change a table in place, and with it the table of which it is a column."""
         self.heap.touch(data)
         data.rows, data.influences, data.summary = new.rows, new.influences, new.summary
+        data.columns, data.order = new.columns, new.order
         if new.shape is Shape.SUMMARY:
             data.shape = new.shape
         if data.view:
             table, columns = data.view
             self.heap.touch(table)
+            table.columns = table.columns.with_written(columns, new.columns, self.site(), False)
             table.influences |= {
                 (influence, own or column)
                 for influence, own in new.influences
@@ -222,15 +197,14 @@ class Machine(ABC):
         """Apply an operation to a value, or to each of its options as on a branch of its own."""
         if not isinstance(value, Either):
             return operation(value)
-        choices = value.options if self.fuel > 0 else value.options[:1]
-        self.fuel -= len(choices)
-        guard = self.guard
+        choices = value.options if self.affords(len(value.options)) else value.options[:1]
+        frame, guard = self.frame, self.frame.guard
         guards = [(Fact(value.token, number),) for number in range(len(choices))]
         results = []
         for option, fact in zip(choices, guards, strict=True):
-            self.guard = guard + fact
+            frame.guard = guard + fact
             results.append(operation(option))
-        self.guard = guard
+        frame.guard = guard
         return self.heap.join(results, guards)
 
     def one_of(self, values: Sequence[Value], chooser: Hashable) -> Value:

@@ -12,11 +12,14 @@ from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from leaklint.catalog.entry import Entry, Trait
-from leaklint.graph.columns import NO_COLUMNS, Columns
+from leaklint.graph.columns import NO_COLUMNS, NO_NAMES, Columns, Names
 from leaklint.graph.components import Component, Setting
 from leaklint.graph.events import Fit
+from leaklint.graph.gaps import Reason
 from leaklint.graph.identity import Token
 from leaklint.graph.influences import NO_INFLUENCES, Influences
+from leaklint.graph.offsets import Offsets
+from leaklint.graph.order import Order
 from leaklint.graph.rows import Division, Learning, Op, Rows
 from leaklint.graph.site import Fact, Site
 
@@ -75,7 +78,7 @@ class Scalar(Value):
         """It is one element of a list, such as one column's name."""
         self.picks: Data | None = None
         """The index of which it is one element."""
-        self.names: Columns = NO_COLUMNS
+        self.names: Names = NO_NAMES
         """It is one of these strings."""
         self.fact: Fact | None = None
         """It is true exactly when this holds."""
@@ -142,6 +145,8 @@ class Data(Mutable):
         "mask",
         "model",
         "name",
+        "order",
+        "path",
         "rows",
         "shape",
         "summary",
@@ -179,8 +184,11 @@ class Data(Mutable):
         """The rows that a positional index counts. For a transposed stack, its rows."""
         self.labels: Columns = NO_COLUMNS
         """The labels that a dataset carries beside its features."""
-        self.view: tuple[Data, Columns] | None = None
+        self.view: tuple[Data, Names] | None = None
         """The table and columns that change when this value is changed in place."""
+        self.order: Order | None = None
+        self.path: Hashable = None
+        """For an open file, the key of its path."""
         self.model: Estimator | None = None
         """What the value turned out to be, once it was used as a model."""
 
@@ -190,7 +198,7 @@ class Data(Mutable):
             return self.mask.fact
         if self.summary and not self.identity:
             return tuple((s.name, s.rows, s.columns) for s in self.summary)
-        return self.identity or (self.rows, self.columns)
+        return self.identity or (self.rows, self.columns.names)
 
     def derived(self, rows: Rows | None = None, shape: Shape | None = None) -> Data:
         """A new value with the same content, perhaps on other rows."""
@@ -198,7 +206,11 @@ class Data(Mutable):
             rows or self.rows, self.columns, shape or self.shape, self.influences, self.name
         )
         data.summary, data.labels, data.base = self.summary, self.labels, self.base
-        data.is_transposed, data.is_encoded = self.is_transposed, self.is_encoded
+        data.is_transposed, data.is_encoded, data.order = (
+            self.is_transposed,
+            self.is_encoded,
+            self.order,
+        )
         return data
 
 
@@ -213,13 +225,15 @@ class Item(NamedTuple):
 class Seq(Mutable):
     """A list, tuple or set. An open one holds its items in unknown number and order."""
 
-    __slots__ = ("depth", "items", "open", "owner")
+    __slots__ = ("depth", "items", "open", "order", "owner")
 
     def __init__(self, items: tuple[Item, ...], is_open: bool = False) -> None:
         self.items = items
         self.open = is_open
         self.depth = 0
         """How many loops were running when it was made."""
+        self.order: Order | None = None
+        """For a list of rows, how it was reordered in place."""
         self.owner: Estimator | None = None
         """The pipeline whose steps these are."""
 
@@ -376,6 +390,12 @@ class Super(Value):
     cls: Class
 
 
+class Problem(NamedTuple):
+    reason: Reason
+    detail: str
+    unread: str = ""
+
+
 @dataclass(eq=False, slots=True)
 class Module(Value):
     """One of the user's own modules."""
@@ -383,6 +403,8 @@ class Module(Value):
     name: str
     path: str
     scope: Scope
+    problem: Problem | None = None
+    """Why it was not run."""
 
 
 @dataclass(eq=False, slots=True)
@@ -441,8 +463,8 @@ class Folds(Value):
 class Grouped(Value):
     data: Data
     by: Columns
-    is_window: bool = False
-    """The groups are each row's predecessors, so their statistics look only backward."""
+    window: Offsets | None = None
+    """The groups are the rows around each row, so their statistics stay in line with the rows."""
     as_rows: bool = False
 
 
@@ -474,6 +496,32 @@ class Expression(Value):
 
     on: Callable[[Data], Value]
     alias: str | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Deferred(Value):
+    """An imported name whose module is run when the name is first used."""
+
+    force: Callable[[], Value]
+
+
+CALLABLES = (Function, Bound, Library, Method)
+COUNTER = ("counter",)
+"""The parts of a loop counter's token."""
+UNROLLED = object()
+"""Stands in `Frame.loops` for a loop that is run once for each of its known elements."""
+
+
+def element() -> Scalar:
+    scalar = Scalar()
+    scalar.is_element = True
+    return scalar
+
+
+def counter(picks: Data | None = None) -> Scalar:
+    scalar = Scalar(Token(COUNTER))
+    scalar.counts, scalar.picks = True, picks
+    return scalar
 
 
 def options(value: Value) -> tuple[Value, ...]:

@@ -2,9 +2,20 @@
 
 from dataclasses import replace
 
-from leaklint.graph.columns import Columns, is_named
+from leaklint.catalog.entry import Entry
+from leaklint.catalog.table_members import DTYPES
+from leaklint.graph.columns import (
+    NO_NAMES,
+    UNKNOWN_NAME,
+    Names,
+    Unnamed,
+    has_unnamed,
+    is_named,
+)
 from leaklint.graph.influences import Influences
 from leaklint.graph.rows import Learning
+from leaklint.interpreter.rows import selection
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
     applied,
     as_data,
@@ -15,30 +26,46 @@ from leaklint.interpreter.state.data import (
     without_learning,
 )
 from leaklint.interpreter.state.machine import Machine
-from leaklint.interpreter.state.values import Const, Data, Either, Scalar, Seq, Shape, Slice, Value
+from leaklint.interpreter.state.values import (
+    NONE,
+    Const,
+    Data,
+    Dict,
+    Either,
+    Expression,
+    Function,
+    Scalar,
+    Seq,
+    Shape,
+    Slice,
+    Value,
+    constant,
+)
 
 
-def column_names(key: Value | None) -> Columns:
-    """The columns that a key names. One that is unknown gets a name that starts with `?`."""
+def column_names(key: Value | None) -> Names:
+    """The columns that a key names."""
     if isinstance(key, Const):
-        return frozenset({key.value if isinstance(key.value, str) else f"#{key.value}"})
+        return frozenset(
+            {key.value if isinstance(key.value, str) else Unnamed("position", key.value)}
+        )
     if isinstance(key, Scalar) and key.names:
         return key.names
     if isinstance(key, Seq | Either):
         values = key.values if isinstance(key, Seq) else key.options
         names = [column_names(value) for value in values if not isinstance(value, Seq)]
-        return frozenset().union(*names) or frozenset({"?"})
+        return NO_NAMES.union(*names) or frozenset({UNKNOWN_NAME})
     if isinstance(key, Slice):
-        bounds = (getattr(bound, "value", "") for bound in (key.lower, key.upper))
-        return frozenset({"#{}:{}".format(*bounds)})
-    return frozenset({f"?{hash(key.key) if key else ''}"})
+        bounds = tuple(bound and bound.key for bound in (key.lower, key.upper))
+        return frozenset({Unnamed("range", bounds)})
+    return frozenset({Unnamed("unknown", key and key.key)})
 
 
 def picked_by(m: Machine, key: Value | None, data: Data) -> Influences:
     """The influences of choosing columns by a ranking, such as a model's importances."""
     chooser = as_data(m, key)
     rankings = [s for s in chooser.summary if s.relevance] if chooser else []
-    return applied(m, rankings, data, data.columns) if rankings else frozenset()
+    return applied(m, rankings, data, data.columns.names) if rankings else frozenset()
 
 
 def select(m: Machine, data: Data, key: Value) -> Data:
@@ -50,7 +77,9 @@ def select(m: Machine, data: Data, key: Value) -> Data:
         return result
     if isinstance(key, Slice) and key.lower is key.upper is None:
         return result
-    result.columns, result.is_encoded = names, False
+    result.columns, result.is_encoded = data.columns.picked(names), False
+    if isinstance(key, Seq) and key.open:
+        result.columns = result.columns.unresolved()
     if data.shape in (Shape.TABLE, Shape.COLUMN):
         is_one = isinstance(key, Const) or (isinstance(key, Scalar) and _is_one_name(key))
         result.shape = Shape.COLUMN if is_one else Shape.TABLE
@@ -76,12 +105,10 @@ def _is_one_name(key: Scalar) -> bool:
     return bool(key.names) or key.counts or key.is_element
 
 
-def _narrowed(statistic: Learning, names: Columns) -> Learning:
+def _narrowed(statistic: Learning, names: Names) -> Learning:
     """A table's statistics, cut down to those of the named columns."""
-    is_wide = any(column.startswith("@") for column in statistic.columns) or (
-        names < statistic.columns
-    )
-    if statistic.by_hand and is_wide and not any(name.startswith("#") for name in names):
+    is_wide = has_unnamed(statistic.columns, "table") or names < statistic.columns
+    if statistic.by_hand and is_wide and not has_unnamed(names, "position", "range"):
         return replace(statistic, columns=names)
     return statistic
 
@@ -89,7 +116,7 @@ def _narrowed(statistic: Learning, names: Columns) -> Learning:
 def drop(m: Machine, data: Data, key: Value | None) -> Data:
     names = column_names(key)
     result = data.derived()
-    result.columns = (data.columns - names) or data.columns
+    result.columns = data.columns.without(names)
     if data.influences:
         result.influences = frozenset(pair for pair in data.influences if pair[1] not in names)
     if data.shape is not Shape.SUMMARY:
@@ -112,16 +139,82 @@ def written(m: Machine, table: Data, key: Value | None, value: Value, partly: bo
         return result
     if names and not partly and table.influences and not (isinstance(key, Scalar) and key.names):
         result.influences = frozenset(pair for pair in table.influences if pair[1] not in names)
+    aligned = new.columns if new and new.shape is not Shape.SUMMARY else None
+    if names:
+        result.columns = table.columns.with_written(names, aligned, m.site(), partly)
+    elif aligned:
+        result.columns = table.columns.combined_with(aligned).called(table.columns.names)
     if new is None:
         return result
     influences = new.influences
     if is_statistic_for(new, table):
-        influences |= applied(m, new.summary, table, names or table.columns, fills=partly)
+        influences |= applied(m, new.summary, table, names or table.columns.names, fills=partly)
     if influences:
         result.influences |= on_columns(influences, names) if names else on_all_columns(influences)
-    if new.shape is not Shape.SUMMARY and names:
-        if len(names) == len(new.columns) == 1 and names != new.columns:
-            m.graph.renamed[min(names)] = new.columns
-        if new.rows.loaded and not table.rows.loaded and not partly:
-            result.rows = new.rows  # an empty table takes its rows from its first column
+    if aligned and names and new.rows.loaded and not table.rows.loaded and not partly:
+        result.rows = new.rows  # an empty table takes its rows from its first column
+    return result
+
+
+def select_method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    key = call.get(0)
+    if isinstance(key, Data) and key.shape is Shape.INDEX:
+        return selection.by_index(m, data, key)
+    if isinstance(key, Const) and len(call.args) == 1 and key.value not in DTYPES:
+        return select(m, data, key)
+    result = data.derived()
+    result.columns = data.columns.unresolved()
+    return result
+
+
+def assign(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    new: list[tuple[Value | None, Value]] = [(Const(k), v) for k, v in call.kwargs.items()]
+    if len(call.args) == 2 and not isinstance(call.args[0], Expression):
+        new.append((call.args[0], call.args[1]))
+    else:
+        listed = [v for arg in call.args for v in (arg.values if isinstance(arg, Seq) else [arg])]
+        new += [(None, value) for value in listed]
+    for key, value in new:
+        if isinstance(value, Expression):
+            key, value = key or (Const(value.alias) if value.alias else None), value.on(data)
+        elif isinstance(value, Function):
+            value = m.call(value, Call([data]))
+        data = written(m, data, key, value)
+    return data.derived()
+
+
+def insert(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    named = call.named(entry)
+    if "value" in named:
+        m.replace(data, written(m, data, named.get("column"), named["value"]))
+    return NONE
+
+
+def pop(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    key = call.named(entry).get("item") or Scalar()
+    column = select(m, data, key).derived()
+    m.replace(data, drop(m, data, key))
+    return column
+
+
+def rename(m: Machine, entry: Entry, data: Data, call: Call) -> Data:
+    """Without a dict of the old and new names, any column may have any name."""
+    result, given = data.derived(), call.kwargs.get("columns")
+    result.mask = data.mask
+    if not isinstance(given, Dict):
+        result.influences, result.columns = (
+            on_all_columns(data.influences),
+            data.columns.unresolved(),
+        )
+        return result
+    new_names = {
+        old: new for old, value in given.named().items() if type(new := constant(value)) is str
+    }
+    result.columns = data.columns.renamed(new_names)
+    if given.open or len(new_names) < len(given.entries):
+        result.columns = result.columns.unresolved()
+    changed = given.named()
+    result.influences = frozenset(
+        (influence, None if column in changed else column) for influence, column in data.influences
+    )
     return result

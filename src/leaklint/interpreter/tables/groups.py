@@ -1,15 +1,19 @@
 """`groupby`, and what can be done with groups."""
 
-from leaklint.catalog import frames
+from leaklint.catalog import TABLE_METHODS
+from leaklint.catalog.entry import Entry
 from leaklint.graph.rows import Op
 from leaklint.graph.site import Fact
-from leaklint.interpreter.rows import sampling, selection
+from leaklint.interpreter.rows import (
+    sampling,
+    selection,
+)
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
     all_data,
     combined,
 )
-from leaklint.interpreter.state.machine import Call, Machine
-from leaklint.interpreter.state.methods import HANDLERS, handles
+from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     Bound,
     Data,
@@ -22,36 +26,39 @@ from leaklint.interpreter.state.values import (
     Value,
     constant,
 )
-from leaklint.interpreter.tables import columns, operators
+from leaklint.interpreter.tables import (
+    columns,
+    operators,
+)
 from leaklint.interpreter.tables.statistics import reduce
 
 
-@handles("sampleBy")
-def _sample_by(m: Machine, data: Data, call: Call) -> Value:
-    fractions = call.get(1, "fractions")
+def group(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    key = call.named(entry).get("by")
+    if data.shape is Shape.SUMMARY:
+        return data.derived()
+    by = key.columns if isinstance(key, Data) else data.columns.picked(columns.column_names(key))
+    return Grouped(data, by, as_rows=constant(call.kwargs.get("as_index")) is False)
+
+
+def sample_by(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    named = call.named(entry)
+    fractions = named.get("fractions")
     shares = (
         {value.key for _, value in fractions.entries.values()}
         if isinstance(fractions, Dict)
         else {}
     )
-    group = one_group(m, Grouped(data, columns.column_names(call.get(0, "col"))))
-    return sampling.draw(
-        m, "sampleBy", [group], Scalar(), False, Scalar() if len(shares) == 1 else None
-    )[0]
+    by = data.columns.picked(columns.column_names(named.get("col")))
+    share = Scalar() if len(shares) == 1 else None
+    return sampling.draw(m, entry.name, [one_group(m, Grouped(data, by))], Scalar(), False, share)[
+        0
+    ]
 
 
-@handles("groupby group_by groupBy")
-def _groupby(m: Machine, data: Data, call: Call) -> Value:
-    key = call.get(0, "by")
-    if data.shape is Shape.SUMMARY:
-        return data.derived()
-    by = key.columns if isinstance(key, Data) else columns.column_names(key)
-    return Grouped(data, by, as_rows=constant(call.kwargs.get("as_index")) is False)
-
-
-@handles("reset_index")
-def _reset_index(m: Machine, data: Data, call: Call) -> Value:
-    return as_rows(m, data)
+def pivot(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    values = call.named(entry).get("values")
+    return reduce(m, entry.name, columns.select(m, data, values) if values else data)
 
 
 def as_rows(m: Machine, data: Data) -> Data:
@@ -63,17 +70,6 @@ def as_rows(m: Machine, data: Data) -> Data:
     return table
 
 
-@handles("pivot_table")
-def _pivot_table(m: Machine, data: Data, call: Call) -> Value:
-    values = call.get(0, "values")
-    return reduce(m, "pivot_table", columns.select(m, data, values) if values else data)
-
-
-@handles("agg aggregate")
-def _aggregate(m: Machine, data: Data, call: Call) -> Value:
-    return reduce(m, "agg", data, call.kwargs.get("axis"))
-
-
 def one_group(m: Machine, grouped: Grouped, which: Fact | None = None) -> Data:
     """The rows of one group. Without `which`, it stands for every group: all the rows."""
     step = m.step(Op.SELECT, "groupby", grouped.data)
@@ -82,49 +78,52 @@ def one_group(m: Machine, grouped: Grouped, which: Fact | None = None) -> Data:
     return m.after(step, grouped.data, which)
 
 
-def grouped_method(m: Machine, grouped: Grouped, name: str, call: Call) -> Value:
-    data, function = grouped.data, call.get(0, "func")
-    if grouped.is_window:
+def apply(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Value:
+    function = call.named(entry).get("func")
+    if not isinstance(function, Function | Bound):
+        return aggregate(m, entry, grouped, call)
+    result = m.call(function, Call([one_group(m, grouped), *call.args[1:]]))
+    return result if isinstance(result, Data) else m.unknown()
+
+
+def transform(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Value:
+    data, function = grouped.data, call.named(entry).get("func")
+    if isinstance(function, Function | Bound):
+        return combined(m, all_data(m, [data, m.call(function, Call([data.derived()]))])) or data
+    name = str(constant(function))  # `transform("mean")`
+    method = TABLE_METHODS.get(name, entry)
+    if method.role == "shift":
+        return m.call_method(data, name, Call(call.args[1:], call.kwargs))
+    if method.role in ("keep", "group_value"):
         return data.derived()
-    if name in frames.WINDOWS:
-        return Grouped(data, grouped.by, is_window=True)
-    if name in ("sample", "head", "tail"):
-        return HANDLERS[name](m, one_group(m, grouped), call)
-    if name in ("apply", "map_groups", "progress_apply") and isinstance(function, Function | Bound):
-        result = m.call(function, Call([one_group(m, grouped), *call.args[1:]]))
-        return result if isinstance(result, Data) else m.unknown()
-    if name == "transform" and isinstance(function, Function | Bound):
-        return combined(m, [data, *all_data(m, [m.call(function, Call([data.derived()]))])]) or data
-    if name == "transform":
-        kind = str(constant(function))
-        if kind in frames.KEEP_ROWS or kind in ("first", "last"):
-            return data.derived()
-        return combined(m, [data, _group_statistic(m, grouped, kind, call)]) or data
-    if name == "filter":
-        test = operators.compare(
-            m, "<", data.derived(), _group_statistic(m, grouped, "count", call)
-        )
-        return selection.rows_by(m, data, test)
-    if name in frames.STATISTICS or name in ("agg", "aggregate", "apply", "len"):
-        aggregates = _group_statistic(m, grouped, name, call)
-        return as_rows(m, aggregates) if grouped.as_rows else aggregates
-    if name in frames.FILLS:
-        return m.call_method(data, name, call)
-    return data.derived() if name in frames.KEEP_ROWS else m.unknown()
+    return combined(m, [data, _statistic(m, method, grouped, call)]) or data
 
 
-def _group_statistic(m: Machine, grouped: Grouped, name: str, call: Call) -> Data:
-    named = call.get(0, "func")
-    used = (grouped.data.columns - grouped.by) or grouped.by
-    if name in ("count", "size", "len") or constant(named) in ("count", "size"):
-        used = grouped.by
-    elif isinstance(named, Dict) and not named.open:
-        used = frozenset(named.named()) or used
+def filter_groups(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Value:
+    counts = _statistic(m, TABLE_METHODS["count"], grouped, call)
+    return selection.rows_by(
+        m, grouped.data, operators.compare(m, "<", grouped.data.derived(), counts)
+    )
+
+
+def aggregate(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Value:
+    aggregates = _statistic(m, entry, grouped, call)
+    return as_rows(m, aggregates) if grouped.as_rows else aggregates
+
+
+def _statistic(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Data:
+    function, by = call.get(0, "func"), grouped.by.names
+    used = (grouped.data.columns.names - by) or by
+    if TABLE_METHODS.get(str(constant(function)), entry).has("counts"):
+        used = by
+    elif isinstance(function, Dict) and not function.open:
+        used = frozenset(function.named()) or used
     elif call.kwargs and all(isinstance(v, Seq) and v.items for v in call.kwargs.values()):
+        # `agg(spend=("amount", "sum"))`
         used = columns.column_names(
             Seq.of(*(v.values[0] for v in call.kwargs.values() if isinstance(v, Seq)))
         )
     aggregates = reduce(m, "groupby", grouped.data, columns=used)
     for statistic in aggregates.summary[:1]:
-        statistic.by = grouped.by
+        statistic.by = by
     return aggregates

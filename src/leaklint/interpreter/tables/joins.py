@@ -1,15 +1,16 @@
 """Merging one table into another."""
 
+from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import is_named
 from leaklint.graph.rows import Op, Step
 from leaklint.interpreter.rows import selection
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
     all_data,
     applied,
     merged,
 )
-from leaklint.interpreter.state.machine import Call, Machine
-from leaklint.interpreter.state.methods import handles
+from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     Data,
     Shape,
@@ -19,10 +20,10 @@ from leaklint.interpreter.state.values import (
 from leaklint.interpreter.tables.groups import as_rows
 
 
-@handles("merge join hstack")
-def merge(m: Machine, left: Data, call: Call) -> Value:
+def merge(m: Machine, entry: Entry, left: Data, call: Call) -> Value:
     """Joining keeps the rows of the main table. The other is a lookup table or statistics."""
-    others = all_data(m, [call.get(0, "right", "other")])
+    named = call.named(entry)
+    others = all_data(m, [named.get("right")])
     if not others:
         return left.derived()
     right = others[0]
@@ -32,7 +33,7 @@ def merge(m: Machine, left: Data, call: Call) -> Value:
         result = left.derived()
         result.summary = merged(left.summary, right.summary)
         return result
-    how = constant(call.get(1, "how"), "inner")
+    how = constant(named.get("how"), "inner")
     summarises = any(right.rows.shares_origin(statistic.rows) for statistic in left.summary)
     if how == "right" or (
         how != "left" and (summarises or _is_lookup(left)) and not _is_lookup(right)
@@ -40,6 +41,8 @@ def merge(m: Machine, left: Data, call: Call) -> Value:
         left, right = right, left
     result = as_rows(m, left)
     result.influences |= right.influences
+    if right.shape is not Shape.SUMMARY:
+        result.columns = result.columns.joined_with(right.columns).called(result.columns.names)
     if right.summary and not _is_per_key(left, right):
         result.influences |= applied(m, right.summary, result, frozenset())
     if how == "inner" and right.rows.resampled_ancestry - left.rows.ancestry:
@@ -51,7 +54,9 @@ def _is_lookup(data: Data) -> bool:
     if data.shape is Shape.SUMMARY or not data.rows.loaded:
         return True
     cause = data.rows.cause
-    return isinstance(cause, Step) and cause.op is Op.DEDUPE and all(map(is_named, data.columns))
+    return (
+        isinstance(cause, Step) and cause.op is Op.DEDUPE and all(map(is_named, data.columns.names))
+    )
 
 
 def _is_per_key(left: Data, right: Data) -> bool:

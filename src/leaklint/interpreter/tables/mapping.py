@@ -1,9 +1,10 @@
 """Methods that run a function on each row or column, or iterate over them."""
 
-from leaklint.graph.columns import is_named
+from leaklint.catalog.entry import Entry
+from leaklint.graph.columns import has_unnamed
 from leaklint.graph.rows import Step
-from leaklint.interpreter.python import containers
 from leaklint.interpreter.rows import sampling, selection
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
     all_data,
     applied,
@@ -12,9 +13,9 @@ from leaklint.interpreter.state.data import (
     is_statistic_for,
     primary,
 )
-from leaklint.interpreter.state.machine import Call, Machine
-from leaklint.interpreter.state.methods import CALLABLES, handles
+from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
+    CALLABLES,
     Data,
     Function,
     Scalar,
@@ -22,37 +23,35 @@ from leaklint.interpreter.state.values import (
     Shape,
     Stream,
     Value,
+    element,
 )
 from leaklint.interpreter.tables.statistics import is_across_rows
 
 
-@handles("map applymap map_elements progress_map")
-def _map(m: Machine, data: Data, call: Call) -> Value:
-    function = call.get(0, "arg", "func")
+def map_values(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    function = call.named(entry).get("func")
     if isinstance(function, CALLABLES):
         return _per_row(m, data, function, call)
     result = combined(m, [data, *all_data(m, [function])])
     assert result
-    result.rows, result.columns = data.rows, data.columns
+    result.rows, result.columns = data.rows, result.columns.called(data.columns.names)
     return result
 
 
-@handles("transform")
-def _transform(m: Machine, data: Data, call: Call) -> Value:
-    function = call.get(0, "func")
+def transform(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    function = call.named(entry).get("func")
     if isinstance(function, CALLABLES):
         return _per_column(m, data, function)
-    return m.through_unknown(primary([data, *all_data(m, call.args)]))
+    return m.through_unknown(primary([data, *all_data(m, call.args)]), entry.name)
 
 
-@handles("apply progress_apply")
-def _apply(m: Machine, data: Data, call: Call) -> Value:
-    function = call.get(0, "func")
+def apply(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    function = call.named(entry).get("func")
     if not isinstance(function, CALLABLES) or data.shape is Shape.SUMMARY:
         return data.derived()
-    if data.shape is not Shape.TABLE or not is_across_rows(call.get(1, "axis")):
+    if data.shape is not Shape.TABLE or not is_across_rows(call.named(entry).get("axis")):
         return _per_row(m, data, function, call)
-    if not data.rows.loaded or (not all(map(is_named, data.columns)) and "?" in min(data.columns)):
+    if not data.rows.loaded or has_unnamed(data.columns.names, "unknown"):
         if isinstance(function, Function):  # it may be one column, whose function sees one value
             return _per_row(m, data, function, call)
     return _per_column(m, data, function)
@@ -80,13 +79,14 @@ def _per_row(m: Machine, data: Data, function: Value, call: Call) -> Data:
             output.influences if output.shape is Shape.ROW else data.influences | output.influences
         )
         result.mask = output.mask
+        if output.shape is Shape.ROW and output.rows is data.rows:
+            result.columns = output.columns.called(data.columns.names)
         if is_statistic_for(output, data) and data.shape is not Shape.SUMMARY:
-            result.influences |= applied(m, output.summary, data, data.columns, fills=True)
+            result.influences |= applied(m, output.summary, data, data.columns.names, fills=True)
     return result
 
 
-@handles("pipe")
-def _pipe(m: Machine, data: Data, call: Call) -> Value:
+def pipe(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     return (
         m.call(call.args[0], Call([data, *call.args[1:]], call.kwargs))
         if call.args
@@ -94,32 +94,28 @@ def _pipe(m: Machine, data: Data, call: Call) -> Value:
     )
 
 
-@handles("iterrows")
-def _iterrows(m: Machine, data: Data, call: Call) -> Value:
+def labelled_rows(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     label = selection.positions(data) if data.shape is not Shape.SUMMARY else data
     return Stream(lambda: Seq.of(sampling.element_of(label), sampling.element_of(data)))
 
 
-@handles("items iteritems")
-def _items(m: Machine, data: Data, call: Call) -> Value:
+def items(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     if data.shape in (Shape.SUMMARY, Shape.INDEX):
         return Stream(lambda: Seq.of(sampling.element_of(data), data.derived(shape=Shape.SUMMARY)))
     if data.shape is Shape.COLUMN or data.mask:
-        return _iterrows(m, data, call)
+        return labelled_rows(m, entry, data, call)
     return Stream(
         lambda: Seq.of(
-            containers.element(),
+            element(),
             data.derived(shape=Shape.COLUMN if data.shape is Shape.TABLE else None),
         )
     )
 
 
-@handles("keys")
-def _keys(m: Machine, data: Data, call: Call) -> Value:
+def keys(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     is_series = data.shape in (Shape.COLUMN, Shape.SUMMARY, Shape.INDEX) or data.mask
     return m.attribute(data, "index" if is_series else "columns")
 
 
-@handles("itertuples iter_rows")
-def _itertuples(m: Machine, data: Data, call: Call) -> Value:
+def rows(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     return Stream(lambda: sampling.element_of(data))

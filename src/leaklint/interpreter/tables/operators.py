@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from leaklint.graph.columns import has_unnamed
 from leaklint.graph.influences import Influences, in_order
 from leaklint.graph.rows import Learning, Op
 from leaklint.graph.site import Fact
 from leaklint.interpreter.estimators import scoring
-from leaklint.interpreter.rows.sampling import stack_values
 from leaklint.interpreter.rows.selection import drop_rows
+from leaklint.interpreter.rows.stacking import stack_values
 from leaklint.interpreter.state.data import all_data, as_data, combined, influences_of, merged
 from leaklint.interpreter.state.heap import MAX_ITEMS
 from leaklint.interpreter.state.machine import Machine
@@ -62,7 +63,7 @@ def resolved(m: Machine, value: Value, table: Data) -> Value:
 
 def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
     if isinstance(left, Const) and isinstance(right, Const):
-        return _fold(m, sign, left.value, right.value)
+        return _fold(sign, left.value, right.value) or Scalar(m.token(sign, left.key, right.key))
     if isinstance(left, Expression) or isinstance(right, Expression):
         return Expression(lambda t: binary(m, sign, resolved(m, left, t), resolved(m, right, t)))
     if isinstance(left, Seq) and not isinstance(right, Data):
@@ -94,13 +95,13 @@ def _is_list(value: Value) -> bool:
     return value.is_list if isinstance(value, Data) else isinstance(value, Seq) and value.open
 
 
-def _fold(m: Machine, sign: str, left: Any, right: Any) -> Value:
+def _fold(sign: str, left: Any, right: Any) -> Const | None:
     numbers = isinstance(left, int | float) and isinstance(right, int | float)
     if numbers and sign in _ARITHMETIC and right and max(abs(left), abs(right)) < _MAX_CONSTANT:
         return Const(_ARITHMETIC[sign](left, right))
     if sign == "+" and isinstance(left, str) and isinstance(right, str) and len(left) < 1000:
         return Const(left + right)
-    return Scalar(m.token(sign, left, right))
+    return None
 
 
 def _on_list(sign: str, left: Seq, right: Value) -> Value:
@@ -159,7 +160,7 @@ def negate(m: Machine, value: Value) -> Value:
             influence for influence in influences_of(value, Learning) if influence.detector
         )
         mask = value.mask or Mask(
-            Fact(value.columns) if value.rows.loaded else known, learned=flags
+            Fact(value.columns.names) if value.rows.loaded else known, learned=flags
         )
         result.mask = mask._replace(fact=mask.fact.negated())
         return result
@@ -249,7 +250,9 @@ def _on_data(m: Machine, sign: str, left: Data, right: Value) -> Data:
     assert result
     result.influences = _as_flags(result.influences, stored)
     learned = () if isinstance(constant(right), str) else _limits(result, stored, sign == "==")
-    subject = left.columns if left.rows.loaded and left.shape is not Shape.SUMMARY else left.key
+    subject = (
+        left.columns.names if left.rows.loaded and left.shape is not Shape.SUMMARY else left.key
+    )
     if left.mask and left.mask.op is Op.DRAW:
         result.mask = left.mask._replace(fact=Fact(m.token(left.mask.fact, right.key)))
     elif sign == "==":
@@ -273,7 +276,7 @@ def _on_data(m: Machine, sign: str, left: Data, right: Value) -> Data:
         if other
         else isinstance(right, Scalar) and (right.counts or right.is_element)
     )
-    result.mask = result.mask._replace(varies=in_turns or (bool(m.loops) and sign == "=="))
+    result.mask = result.mask._replace(varies=in_turns or (bool(m.frame.loops) and sign == "=="))
     return result
 
 
@@ -298,13 +301,11 @@ def _limits(test: Data, stored: Influences, is_equality: bool) -> tuple[Learning
         if (influence, column) not in stored:
             is_limit = not is_equality  # equality with a summary picks one of its keys
         elif column is not None:
-            is_limit = column in test.columns and (influence.detector or not is_equality)
+            is_limit = column in test.columns.names and (influence.detector or not is_equality)
         else:
-            is_whole = (
-                any(name.startswith("@") for name in influence.onto) and not influence.computed
-            )
+            is_whole = has_unnamed(influence.onto, "table") and not influence.computed
             is_limit = influence.detector or (
-                not is_equality and (is_whole or bool(influence.onto & test.columns))
+                not is_equality and (is_whole or bool(influence.onto & test.columns.names))
             )
         if is_limit:
             limits.add(influence)
@@ -321,7 +322,7 @@ def member(m: Machine, data: Data, among: Value | None) -> Data:
         result = _on_data(m, "in", data, other)
     else:
         result = data.derived(shape=Shape.COLUMN if data.shape is Shape.INDEX else None)
-        fact = Fact(m.token("in", data.columns, among.key if among else None))
+        fact = Fact(m.token("in", data.columns.names, among.key if among else None))
         is_picked = other is not None and other.shape is not Shape.ROW and bool(other.rows.parents)
         through = other.rows if other and is_picked else None
         result.mask = Mask(fact, by_value=through is None, through=through)

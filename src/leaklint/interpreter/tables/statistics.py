@@ -1,9 +1,10 @@
 """Statistics computed by hand, and functions that rescale data by its own statistics."""
 
 from leaklint.catalog.entry import Entry
-from leaklint.graph.columns import Columns
+from leaklint.graph.columns import PREDICTIONS, Names
 from leaklint.graph.events import Prediction, Score
 from leaklint.graph.rows import Learning
+from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
     all_data,
     as_data,
@@ -11,7 +12,7 @@ from leaklint.interpreter.state.data import (
     summary_of,
     without_learning,
 )
-from leaklint.interpreter.state.machine import Call, Machine
+from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     Const,
     Data,
@@ -22,14 +23,17 @@ from leaklint.interpreter.state.values import (
     constant,
     is_given,
 )
+from leaklint.interpreter.tables import attributes
 
 
-def learn(m: Machine, name: str, data: Data, columns: Columns | None = None) -> Learning:
+def learn(m: Machine, name: str, data: Data, columns: Names | None = None) -> Learning:
     """A statistic of the data. Inside a user's `fit`, it is what that transformer learns."""
-    learning = Learning(m.site(), name, data.rows, data.name, columns or data.columns, by_hand=True)
-    if m.fitting:
+    learning = Learning(
+        m.site(), name, data.rows, data.name, columns or data.columns.names, by_hand=True
+    )
+    if m.frame.fitting:
         learning.computed, learning.by_hand = learning.site, False
-        learning.site, learning.name = m.fitting
+        learning.site, learning.name = m.frame.fitting
     return learning
 
 
@@ -48,14 +52,16 @@ def reduce(
     *,
     extreme: bool = False,
     relevance: bool = False,
-    columns: Columns | None = None,
+    columns: Names | None = None,
 ) -> Data:
     if data.shape in (Shape.ROW, Shape.SUMMARY):
         return data.derived()
     if not is_across_rows(axis):
-        return data.derived(shape=Shape.COLUMN)
+        column = data.derived(shape=Shape.COLUMN)
+        column.columns = data.columns.as_one()
+        return column
     influences = without_learning(data.influences)
-    of_output = data.shape is Shape.COLUMN or "@prediction" in data.columns
+    of_output = data.shape is Shape.COLUMN or PREDICTIONS in data.columns.names
     if data.shape is Shape.INDEX or (
         of_output and (any(isinstance(each, Prediction | Score) for each, _ in data.influences))
     ):
@@ -72,7 +78,7 @@ def statistic(m: Machine, entry: Entry, call: Call) -> Value:
         parts = all_data(m, [named.get("X"), named.get("y")] if "X" in named else call.args[:2])
         if not parts:
             return Scalar()
-        columns = parts[0].columns | parts[-1].columns
+        columns = parts[0].columns.names | parts[-1].columns.names
         ranking = reduce(m, entry.name, primary(parts), relevance=True, columns=columns)
         for learning in ranking.summary:
             learning.supervised |= entry.has("supervised")
@@ -80,9 +86,29 @@ def statistic(m: Machine, entry: Entry, call: Call) -> Value:
     data = as_data(m, named.get("X") or call.get(0))
     if data is None:
         return Scalar()
-    if data.shape is Shape.INDEX and entry.name == "Counter":
+    if data.shape is Shape.INDEX and entry.has("counts"):
         return data.derived()  # counting how often each row was flagged still picks those rows
     return reduce(m, entry.name, data, named.get("axis"), extreme=entry.has("extreme"))
+
+
+def statistic_method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    is_table = not data.rows.parents and data.shape is Shape.TABLE
+    if entry.has("counts") and is_table and not call.args:
+        return attributes.length(m, data)  # Spark's `count()`
+    named = call.named(entry)
+    other = as_data(m, named.get("other"))
+    names = other.columns.names if other else None
+    if names and entry.has("both"):
+        names |= data.columns.names
+    return reduce(
+        m,
+        entry.name,
+        data,
+        named.get("axis"),
+        extreme=entry.has("extreme"),
+        relevance=entry.has("relevance"),
+        columns=names,
+    )
 
 
 def rescale(m: Machine, entry: Entry, call: Call) -> Value:
@@ -96,6 +122,6 @@ def rescale(m: Machine, entry: Entry, call: Call) -> Value:
     is_fixed = is_given(named.get("fixed")) or not isinstance(constant(named.get("bins"), 0), int)
     if data.shape in (Shape.TABLE, Shape.COLUMN) and is_across_rows(axis) and not is_fixed:
         learning = learn(m, entry.name, data)
-        learning.onto = data.columns
+        learning.onto = data.columns.names
         result.influences |= {(learning, None)}
     return result

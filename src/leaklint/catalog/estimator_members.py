@@ -1,0 +1,41 @@
+"""The methods and attributes of models, transformers, samplers and splitters, in any library."""
+
+from leaklint.catalog.entry import entries
+
+MEMBERS = [
+    *entries("fit", "fit fit_generator", "shows_model"),
+    *entries("fit", "partial_fit train_on_batch", "shows_model", "stateful"),
+    *entries("fit_transform", "fit_transform", "shows_model"),
+    *entries("fit_predict", "fit_predict", "shows_model"),
+    *entries("apply_fitted", "transform"),
+    *entries("undo", "inverse_transform", "shows_model"),
+    *entries(
+        "predict",
+        "predict predict_proba predict_log_proba decision_function predict_classes "
+        "predict_generator predict_on_batch score_samples inplace_predict",
+        "shows_model",
+    ),
+    *entries("score", "score", "shows_model", "accuracy"),
+    *entries("score", "evaluate evaluate_generator test_on_batch", "shows_model"),
+    *entries("fit_resample", "fit_resample fit_sample", "shows_model"),
+    *entries("fit_resample", "sample sample_with_timing remove_noise", "samplers"),
+    *entries("make_folds", "split"),
+    *entries("set_params", "set_params"),
+    *entries("prepare", "compile parameters", "shows_model"),
+    *entries("reset", "set_weights load_weights load_state_dict reset_parameters", "shows_model"),
+    *entries("reset", "apply"),
+    *entries("same_object", "to cuda cpu float double half eval train get_booster"),
+    *entries("importances", "get_support", "learns"),
+    *entries(
+        "importances",
+        "feature_importances_ coef_ scores_ pvalues_ ranking_ support_ k_feature_names_ "
+        "k_feature_idx_ get_feature_names_out feature_importance get_feature_importance get_score "
+        "get_fscore",
+    ),
+    *entries("fitted_statistic", "mean_ scale_ var_ statistics_ components_ data_min_ data_max_"),
+    *entries("fitted_output", "labels_ negative_outlier_factor_ embedding_"),
+    *entries("sample_indices", "sample_indices_"),
+    *entries("steps", "steps"),
+    *entries("best", "best_estimator_ estimator_"),
+    *entries("inner", "booster_ named_steps model bestModel"),
+]

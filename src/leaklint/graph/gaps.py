@@ -1,0 +1,29 @@
+"""Gaps: the places where the analysis gave up, or lost the rows."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from leaklint.graph.site import Site
+
+
+class Reason(Enum):
+    WORK_BOUND = "the bound on work was reached"
+    CALL_DEPTH = "calls are nested deeper than the limit"
+    MODULE_LIMIT = "there are more modules, or longer chains of imports, than the limit"
+    BROKEN_MODULE = "a module could not be parsed"
+    RECURSION = "a recursive call is not entered"
+    TOO_MANY = "a value has more alternatives or items than are followed"
+    UNKNOWN_CALL = "the catalog lacks this call"
+    ROWS_LOST = "the result has other rows than the table"
+    UNRESOLVED_IMPORT = "the module is neither in the catalog nor among the user's"
+    UNKNOWN_WRITER = "nothing is seen to write this file"
+    FAULT = "leaklint failed on this statement"
+
+
+class Gap(NamedTuple):
+    site: Site
+    reason: Reason
+    detail: str = ""
+    """The call, module, file, limit or error concerned."""
+    unread: str = ""
+    """The text of a module that could not be parsed, or the traceback of a fault."""

@@ -1,0 +1,224 @@
+"""The handler of each role in the catalog, for each kind of receiver."""
+
+from collections.abc import Callable
+
+from leaklint.catalog.entry import Entry, Role
+from leaklint.interpreter import unknown_calls
+from leaklint.interpreter.estimators import (
+    cross_validation,
+    estimator_attributes,
+    estimator_methods,
+    estimators,
+    fitting,
+    scoring,
+)
+from leaklint.interpreter.python import builtins, imports
+from leaklint.interpreter.rows import ordering, sampling, selection, splitting, stacking
+from leaklint.interpreter.state.calls import Call
+from leaklint.interpreter.state.machine import Machine
+from leaklint.interpreter.state.values import (
+    NONE,
+    Bound,
+    Data,
+    Estimator,
+    Grouped,
+    Indexer,
+    Library,
+    Scalar,
+    Value,
+)
+from leaklint.interpreter.tables import (
+    attributes,
+    column_expressions,
+    columns,
+    constructors,
+    elementwise,
+    files,
+    filters,
+    groups,
+    joins,
+    mapping,
+    masks,
+    operators,
+    sequences,
+    statistics,
+)
+
+FUNCTIONS: dict[Role, Callable[[Machine, Entry, Call], Value]] = {
+    "sampler": estimators.construct,
+    "splitter": estimators.construct,
+    "transformer": estimators.construct,
+    "model": estimators.construct,
+    "search": estimators.construct,
+    "pipeline": estimators.construct,
+    "loss": estimators.construct,
+    "split": splitting.split,
+    "split_parts": splitting.split_function,
+    "cross_validate": cross_validation.cross_validate,
+    "undersample": sampling.undersample,
+    "resample": sampling.resample,
+    "shuffle": sampling.resample,
+    "choice": sampling.choice,
+    "positions": sampling.positions,
+    "random_mask": sampling.random_mask,
+    "repeat": sampling.repeat,
+    "stack": stacking.stack,
+    "unique": sampling.unique,
+    "where": elementwise.where,
+    "delete": filters.delete,
+    "subset": selection.subset,
+    "augment": sampling.augment,
+    "statistic": statistics.statistic,
+    "rescale": statistics.rescale,
+    "train": fitting.train,
+    "metric": scoring.metric,
+    "choose": scoring.choose_function,
+    "load": files.load,
+    "unpickle": lambda m, entry, call: (
+        files.read_back(m, call) or unknown_calls.function(m, "load", call)
+    ),
+    "save": files.save,
+    "fresh": constructors.blank,
+    "table": constructors.table,
+    "dataset": constructors.dataset,
+    "column": column_expressions.column,
+    "combine": elementwise.combine,
+    "keep": constructors.keep,
+    "clone": estimators.clone,
+    "partial": lambda m, entry, call: Bound(call.get(0) or NONE, tuple(call.args[1:]), call.kwargs),
+    "generator": lambda m, entry, call: Library(
+        "random" if entry.name == "Random" else "numpy.random"
+    ),
+    "delayed": lambda m, entry, call: call.get(0) or NONE,
+    "configure": estimators.configure,
+    "search_path": imports.search_path,
+    "exit": lambda m, entry, call: builtins.exit_program(m, entry.name, call),
+    "scalar": lambda m, entry, call: Scalar(),
+}
+"""A function with any other role is that method of its first argument."""
+
+ON_TABLES: dict[Role, Callable[[Machine, Entry, Data, Call], Value]] = {
+    "sample": sampling.sample,
+    "sample_by": groups.sample_by,
+    "head": filters.head,
+    "tail": filters.tail,
+    "take": filters.take,
+    "filter": filters.filter_rows,
+    "query": filters.query,
+    "drop": filters.drop,
+    "dropna": filters.dropna,
+    "dedupe": filters.dedupe,
+    "unique": filters.unique,
+    "difference": filters.difference,
+    "reshape": filters.reshape,
+    "append": stacking.append,
+    "repeat": sampling.repeat_method,
+    "random_split": splitting.random_split,
+    "named_split": splitting.named_split,
+    "compare": masks.compare,
+    "connect": masks.connect,
+    "negate": lambda m, entry, data, call: operators.negate(m, data),
+    "member": masks.member,
+    "between": masks.between,
+    "is_null": masks.is_null,
+    "duplicated": masks.duplicated,
+    "where": lambda m, entry, data, call: selection.where(m, data),
+    "select": columns.select_method,
+    "assign": columns.assign,
+    "insert": columns.insert,
+    "pop": columns.pop,
+    "rename": columns.rename,
+    "merge": joins.merge,
+    "arithmetic": elementwise.arithmetic,
+    "keep": elementwise.keep,
+    "to_list": lambda m, entry, data, call: elementwise.to_list(data),
+    "sort": sequences.sort,
+    "shuffle": lambda m, entry, data, call: ordering.shuffled(m, data),
+    "shift": sequences.shift,
+    "window": sequences.window,
+    "statistic": statistics.statistic_method,
+    "length": lambda m, entry, data, call: attributes.length(m, data),
+    "group": groups.group,
+    "aggregate": lambda m, entry, data, call: statistics.reduce(
+        m, "agg", data, call.kwargs.get("axis")
+    ),
+    "pivot": groups.pivot,
+    "reset_index": lambda m, entry, data, call: groups.as_rows(m, data),
+    "map": mapping.map_values,
+    "transform": mapping.transform,
+    "apply": mapping.apply,
+    "pipe": mapping.pipe,
+    "rows": mapping.rows,
+    "labelled_rows": mapping.labelled_rows,
+    "items": mapping.items,
+    "keys": mapping.keys,
+    "save": files.save_method,
+    "backward": fitting.backward,
+    "index": unknown_calls.method,
+    "group_size": unknown_calls.method,
+    "group_value": unknown_calls.method,
+}
+
+
+def _on_each_group(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Value:
+    return ON_TABLES[entry.role](m, entry, groups.one_group(m, grouped), call)
+
+
+def _on_all_rows(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Value:
+    return ON_TABLES[entry.role](m, entry, grouped.data, call)
+
+
+ON_GROUPS: dict[Role, Callable[[Machine, Entry, Grouped, Call], Value]] = {
+    "sample": _on_each_group,
+    "head": _on_each_group,
+    "tail": _on_each_group,
+    "keep": _on_all_rows,
+    "arithmetic": _on_all_rows,
+    "shift": _on_all_rows,
+    "window": _on_all_rows,
+    "apply": groups.apply,
+    "transform": groups.transform,
+    "filter": groups.filter_groups,
+    "statistic": groups.aggregate,
+    "aggregate": groups.aggregate,
+    "length": groups.aggregate,
+    "group_size": groups.aggregate,
+}
+"""After a method with any other role, the rows are lost."""
+
+OF_TABLES: dict[Role, Callable[[Machine, Entry, Data], Value]] = {
+    "indexer": lambda m, entry, data: Indexer(data, entry.has("positional")),
+    "keep": attributes.keep,
+    "shape": attributes.shape,
+    "length": lambda m, entry, data: attributes.length(m, data),
+    "transpose": attributes.transpose,
+    "index": attributes.index,
+    "scalar": attributes.scalar,
+}
+
+ON_ESTIMATORS: dict[Role, Callable[[Machine, Entry, Estimator, Call], Value | None]] = {
+    "fit": estimator_methods.fit,
+    "fit_transform": estimator_methods.fit_transform,
+    "fit_predict": estimator_methods.fit_predict,
+    "apply_fitted": estimator_methods.transform,
+    "undo": estimator_methods.undo,
+    "predict": estimator_methods.predict,
+    "score": estimator_methods.score,
+    "fit_resample": estimator_methods.fit_resample,
+    "make_folds": estimator_methods.make_folds,
+    "set_params": estimator_methods.set_params,
+    "prepare": estimator_methods.prepare,
+    "reset": estimator_methods.reset,
+    "same_object": estimator_methods.same_object,
+    "importances": lambda m, entry, estimator, call: m.attribute(estimator, entry.name),
+}
+
+OF_ESTIMATORS: dict[Role, Callable[[Machine, Entry, Estimator], Value | None]] = {
+    "importances": estimator_attributes.importances,
+    "fitted_statistic": estimator_attributes.fitted_statistic,
+    "fitted_output": estimator_attributes.fitted_output,
+    "sample_indices": estimator_attributes.sample_indices,
+    "steps": lambda m, entry, estimator: estimator.steps,
+    "best": estimator_attributes.best,
+    "inner": lambda m, entry, estimator: estimator,
+}

@@ -1,0 +1,91 @@
+"""Calls that stack tables, and the copies that this may make."""
+
+from itertools import permutations
+
+from leaklint.catalog.entry import Entry
+from leaklint.graph import overlap
+from leaklint.graph.rows import Op, Step, latest_first
+from leaklint.interpreter.rows.sampling import copied
+from leaklint.interpreter.state.calls import Call
+from leaklint.interpreter.state.data import as_data, side_by_side, stacked
+from leaklint.interpreter.state.machine import Machine
+from leaklint.interpreter.state.values import (
+    NONE,
+    Data,
+    Dict,
+    Seq,
+    Shape,
+    Stream,
+    Value,
+    constant,
+)
+
+MAX_COMPARED = 8
+
+
+def stack(m: Machine, entry: Entry, call: Call) -> Value:
+    """`concat`, `vstack`, `hstack` and their kin."""
+    named = call.named(entry)
+    arrays = Seq.of(*call.args[:2]) if entry.has("variadic") else named.get("arrays")
+    axis = call.get(2, "axis") if entry.has("variadic") else named.get("axis")
+    by_rows = constant(axis, entry.has("columns")) in (0, "index", "rows")
+    if "horizontal" in str(constant(named.get("how"))):
+        by_rows = False
+    is_flat = axis is None and entry.name in ("hstack", "append")
+    return m.each(
+        arrays or NONE, lambda option: stack_values(m, entry.name, option, by_rows, is_flat)
+    )
+
+
+def stack_values(
+    m: Machine, name: str, arrays: Value, by_rows: bool, is_flat: bool = False
+) -> Data:
+    """With `is_flat`, arrays of one dimension, such as positions, are joined end to end."""
+    if isinstance(arrays, Stream):
+        arrays = Seq.of(arrays.turn(), arrays.turn())
+    elif isinstance(arrays, Dict):
+        arrays = Seq.of(*(value for _, value in arrays.entries.values()))
+    if not isinstance(arrays, Seq):
+        return (as_data(m, arrays) or m.unknown()).derived()
+    items = [(item, data) for item in arrays.items if (data := as_data(m, item.value))]
+    parts = [data for _, data in items]
+    tables = [part for part in parts if part.shape not in (Shape.SUMMARY, Shape.ROW)]
+    if not tables:
+        return as_data(m, arrays) or m.unknown()
+    if not by_rows and not (is_flat and all(part.shape is Shape.INDEX for part in parts)):
+        return (side_by_side(m, parts) or tables[0]).derived(shape=Shape.TABLE)
+    known = [part for part in tables if part.rows.loaded or part.rows.parents]
+    result = stacked(m, known or tables)  # an unknown part is most often an empty table to add to
+    m.graph.activity += 1
+    if len(known) > 1:
+        result.rows.stacked_at = result.rows.stacked_at or m.site()
+    if result.shape is not Shape.INDEX:
+        result.base = tables[0].rows
+    for (one, whole), (other, part) in permutations(items[:MAX_COMPARED], 2):
+        if one.site and other.site and not one.site.can_meet(other.site):
+            continue
+        if whole in tables and part in tables and _are_copies(whole, part):
+            return _with_copies(m, name, result, whole, part)
+    return result
+
+
+def _are_copies(whole: Data, part: Data) -> bool:
+    same_kind = whole.columns.names == part.columns.names or part.shape is Shape.INDEX
+    return same_kind and overlap.contains(whole.rows, part.rows)
+
+
+def _with_copies(m: Machine, name: str, result: Data, whole: Data, part: Data) -> Data:
+    """One cause is one step: if the copies were drawn or made elsewhere, that is the step."""
+    for node in latest_first(part.rows.ancestry - whole.rows.ancestry):
+        if isinstance(node.cause, Step):
+            node.cause.duplicates = True
+            if node.cause.op in (Op.DRAW, Op.COPY, Op.OVERSAMPLE):
+                return result
+    result.name = whole.name if part.shape is Shape.ROW else part.name
+    return copied(m, name, result)
+
+
+def append(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    other = call.named(entry).get("other", NONE)
+    others = other.values if isinstance(other, Seq) else [other]
+    return stack_values(m, "append", Seq.of(data, *others), by_rows=True)

@@ -1,0 +1,69 @@
+"""The user's own modules. Each is run once, when one of its names is first needed."""
+
+import os
+from collections.abc import Callable
+
+from leaklint.graph.gaps import Reason
+from leaklint.interpreter.state.values import Module, Problem, Scope, Value
+from leaklint.sources.document import UnreadableError
+from leaklint.sources.modules import ModuleFinder
+from leaklint.sources.program import BrokenCell, Program, parse_document
+
+MAX_MODULES = 2000
+MAX_IMPORT_DEPTH = 100
+
+
+class Loader:
+    def __init__(self, finder: ModuleFinder, run: Callable[[Program, Scope], None]) -> None:
+        self.finder = finder
+        self.libraries: set[str] = set()
+        """The packages from outside the user's code that it has imported."""
+        self.runs = 0
+        self._run = run
+        self._modules: dict[str, Module] = {}
+        self._started: set[str] = set()
+        self._running: set[str] = set()
+
+    def module(self, name: str, path: str) -> Module:
+        if path not in self._modules:
+            self._modules[path] = Module(name, path, Scope(None, path))
+        return self._modules[path]
+
+    def enter(self, path: str, scope: Scope) -> None:
+        """Register the checked file, so that an import cycle ends at it."""
+        self._modules[path] = Module("", path, scope)
+        self._started.add(path)
+        self._running.add(path)
+
+    def names(self, module: Module) -> dict[str, Value]:
+        if module.path not in self._started:
+            self._started.add(module.path)
+            module.problem = self.run_file(module.path, module.scope)
+        return module.scope.names
+
+    def run_file(self, path: str, scope: Scope) -> Problem | None:
+        """Run a file, unless it is running. Return why all or some of it was not run."""
+        name = os.path.basename(path)
+        if path in self._running or os.path.isdir(path):
+            return None
+        if len(self._started) > MAX_MODULES:
+            return Problem(Reason.MODULE_LIMIT, f"{MAX_MODULES:,} modules")
+        if len(self._running) > MAX_IMPORT_DEPTH:
+            return Problem(Reason.MODULE_LIMIT, f"{MAX_IMPORT_DEPTH} nested imports")
+        document = self.finder.load(path)
+        if document is None:
+            return Problem(Reason.BROKEN_MODULE, name)
+        broken = Problem(
+            Reason.BROKEN_MODULE, name, "\n".join(cell.text for cell in document.cells)
+        )
+        try:
+            program = parse_document(document)
+        except UnreadableError:
+            return broken
+        self.runs += 1
+        self._running.add(path)
+        try:
+            self._run(program, scope)
+        finally:
+            self._running.remove(path)
+        return broken if any(isinstance(each, BrokenCell) for each in program.body) else None

@@ -1,0 +1,63 @@
+"""Functions that make a table, an array or a data set."""
+
+from leaklint.catalog.entry import Entry
+from leaklint.graph.columns import NO_COLUMNS
+from leaklint.interpreter.state.calls import Call
+from leaklint.interpreter.state.data import (
+    as_data,
+    as_table,
+    on_all_columns,
+)
+from leaklint.interpreter.state.machine import Machine
+from leaklint.interpreter.state.values import (
+    Data,
+    Mutable,
+    Scalar,
+    Seq,
+    Shape,
+    Value,
+)
+
+
+def blank(m: Machine, entry: Entry, call: Call) -> Value:
+    data = m.unknown()
+    data.is_blank = True
+    return data
+
+
+def table(m: Machine, entry: Entry, call: Call) -> Value:
+    source = call.get(0, "data", "object")
+    data = as_data(m, source)
+    if data is None:
+        is_names = isinstance(source, Scalar) or (isinstance(source, Seq) and source.items)
+        return (
+            source
+            if source and is_names and entry.name in ("array", "Index")
+            else blank(m, entry, call)
+        )
+    result = data.derived()
+    result.mask = data.mask
+    if entry.has("columns") and data.shape is Shape.COLUMN:
+        result.shape = Shape.TABLE
+    if isinstance(call.kwargs.get("columns"), Seq) and result.shape is not Shape.SUMMARY:
+        result.influences = on_all_columns(result.influences)
+        result.columns = result.columns.unresolved()
+    return result
+
+
+def dataset(m: Machine, entry: Entry, call: Call) -> Value:
+    named = call.named(entry)
+    X, y = named.get("X"), named.get("y")
+    if isinstance(X, Seq) and not X.open and len(X.items) == 2 and y is None:
+        X, y = X.values
+    result = as_table(m, X).derived(shape=Shape.TABLE)
+    labels = as_data(m, y)
+    result.labels = labels.columns if labels else NO_COLUMNS
+    return result
+
+
+def keep(m: Machine, entry: Entry, call: Call) -> Value:
+    value = call.get(0, "iterable") or Scalar()
+    if isinstance(value, Data):
+        return value.derived()
+    return value.duplicate() if isinstance(value, Mutable) and entry.has("copies") else value
