@@ -30,7 +30,8 @@ from leaklint.cli import FORMATS
 LEAKLINT = str(BIN / "leaklint")
 PARSE_ONLY = """
 import gc, pathlib, sys, libcst
-from leaklint.analysis.triggers import may_leak, words_in
+from leaklint.analysis.triggers import may_leak
+from leaklint.rules.needs import words_in
 from leaklint.sources import pieces, read
 gc.disable()
 for path in pathlib.Path(sys.argv[1]).rglob("*"):

@@ -84,6 +84,12 @@ def write(path, content):
     return path
 
 
+def write_helpers():
+    """The modules that the rules' examples import."""
+    write("broken.py", "def balance(X, y:\n")
+    write("mended.py", "def balance(X, y):\n    return X, y\n")
+
+
 def code_under(heading, rule):
     """The first block of code under a heading of the rule's page."""
     return re.search(rf"## {heading}\n.*?```python\n(.*?)```", rule.documentation, re.DOTALL)[1]

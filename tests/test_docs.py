@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from imblearn.over_sampling import RandomOverSampler
 from sklearn.model_selection import train_test_split
-from support import ROOT, code_under, expected, found
+from support import ROOT, code_under, expected, found, write_helpers
 
 from leaklint.rules import RULES
 
@@ -35,6 +35,7 @@ def test_the_pages_are_the_rules_own_documentation():
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 def test_the_example_leaks_and_its_repair_does_not(rule):
+    write_helpers()
     options = {"extend_select": [rule.code]}
     example = code_under("Example", rule)
     assert [code for code, _ in expected(example)] == [rule.code]

@@ -13,7 +13,7 @@ import pytest
 from support import FIXTURES, expected, places
 
 import leaklint
-from leaklint.analysis import relevance
+from leaklint.config.settings import Settings
 from leaklint.driver import core
 from leaklint.sources import read
 
@@ -60,11 +60,10 @@ def test_known_gap(path, source):
     assert findings(path, source) == marked(path, source, "expect", "missing")
 
 
-def test_skipping_files_and_lines_changes_no_finding(monkeypatch):
-    def everything():
-        return [leaklint.check(path, source=source) for _, path, source in PROGRAMS]
-
-    with_shortcuts = everything()
-    monkeypatch.setattr(core, "may_have_findings", lambda *arguments: True)
-    monkeypatch.setattr(relevance, "screen_for", lambda *arguments: None)
-    assert everything() == with_shortcuts
+def test_shortcuts_change_no_finding():
+    for name, path, source in PROGRAMS:
+        with_them, without = (
+            core.check_content(path, source, Settings(".", takes_shortcuts=flag), with_fixes=True)
+            for flag in (True, False)
+        )
+        assert with_them == without, name

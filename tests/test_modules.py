@@ -88,9 +88,12 @@ def test_a_leak_at_a_modules_top_level_is_that_modules():
     assert found("from job import main\nmain()\n") == []
 
 
-def test_a_broken_module_is_unknown():
+def test_a_broken_module_is_unknown_and_said_to_be():
     write("utils.py", "def balance(")
-    assert found(f"from utils import balance\nX, y = balance(X, y)\n{LEAKY}") == [("LK101", 5)]
+    assert found(f"from utils import balance\nX, y = balance(X, y)\n{LEAKY}") == [
+        ("LK003", 2),
+        ("LK101", 5),
+    ]
 
 
 def test_a_module_is_parsed_again_only_when_it_changes():

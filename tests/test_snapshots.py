@@ -4,7 +4,7 @@ import re
 
 import pytest
 from click.testing import CliRunner
-from support import FIXTURES, code_under, write
+from support import FIXTURES, code_under, write, write_helpers
 
 from leaklint.cli import main
 from leaklint.rules import RULES
@@ -18,9 +18,12 @@ def output(*arguments):
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 def test_rule(rule, snapshot):
+    write_helpers()
     write("example.py", re.sub(r" *# expect:.*", "", code_under("Example", rule)))
-    assert output("--extend-select", rule.code) == snapshot
-    assert output("--extend-select", rule.code, "--diff", "--unsafe-fixes") == snapshot(name="fix")
+    assert output("example.py", "--extend-select", rule.code) == snapshot
+    assert output(
+        "example.py", "--extend-select", rule.code, "--diff", "--unsafe-fixes"
+    ) == snapshot(name="fix")
 
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)

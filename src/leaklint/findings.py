@@ -81,3 +81,14 @@ def describe(error: BaseException) -> Fault:
     return Fault(
         f"{type(error).__name__}: {error}"[:200], "".join(traceback.format_exception(error))
     )
+
+
+def start_of(path: str) -> Label:
+    return Label(Span(path, None, 1, 1, 1, 1), "")
+
+
+def failure(label: Label, what: str, fault: Fault) -> Finding:
+    """leaklint itself failed. No setting hides that."""
+    message = f"leaklint failed on {what}, so it is not checked ({fault.cause})"
+    advice = "please report this as a bug, with the output of `--show-traceback`"
+    return Finding("LK001", "error", message, label, label, help=advice, fault=fault)

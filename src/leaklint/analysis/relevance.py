@@ -9,14 +9,15 @@ from collections.abc import Iterable, Sequence
 
 from leaklint.analysis import triggers
 from leaklint.catalog.entry import names_with
-from leaklint.catalog.estimator_members import MEMBERS
 from leaklint.catalog.inert import CALLED_BY_LIBRARY, FIGURES, LAYERS, WITHOUT_EFFECT
 from leaklint.catalog.table_members import METHODS
+from leaklint.rules.needs import PREDICTS, WORDS, words_in
 from leaklint.sources.document import Document
 from leaklint.sources.lines import bound_names
 from leaklint.sources.modules import ModuleFinder
 from leaklint.sources.program import Screen
 
+_ACTIONS = frozenset[str]().union(*WORDS.values())
 _WORD = re.compile(r"\w+")
 _CALLED = re.compile(r"(\w++|[)\]]) *+\(")
 _COMPARES = re.compile(r"[=!]=|[\w)\]] *+-|\.(?:eq|ne|sub)\(")
@@ -44,7 +45,7 @@ def is_inert(code: str) -> bool:
         return "=" not in code and _is_chain(code)
     called = _CALLED.findall(code)
     if "\n" in code:
-        return called[0] in CALLED_BY_LIBRARY and triggers.ACTIONS.isdisjoint(called)
+        return called[0] in CALLED_BY_LIBRARY and _ACTIONS.isdisjoint(called)
     if not LAYERS.isdisjoint(called):
         return _LAYER_LINE.match(code) is not None and _LAYER_CALLS.issuperset(called)
     if not WITHOUT_EFFECT.issuperset(called) or _ACTS.search(code):
@@ -68,18 +69,16 @@ def _is_chain(code: str) -> bool:
 def may_leak(statements: Sequence[str]) -> bool:
     """The test of `triggers` again, now on code alone, and with a closer look at predictions."""
     code = "\n".join(statements)
-    words = triggers.words_in(code)
-    if triggers.may_leak(words, scores_by_hand=False):
+    words = words_in(code)
+    if triggers.may_leak(words - PREDICTS) or "getattr" in words:
         return True
     return triggers.may_leak(words) and _may_score_by_hand(code)
 
 
 def _may_score_by_hand(code: str) -> bool:
     """Whether predictions reach a comparison, or leave this straight-line view of the code."""
-    functions, predicted = (
-        set(re.findall(r"def (\w+)", code)),
-        {*names_with(MEMBERS, "predict"), "fit_predict"},
-    )
+    functions = {*re.findall(r"def (\w+)", code), *re.findall(r"(\w+) *= *lambda\b", code)}
+    predicted = set(PREDICTS)
     for line in code.split("\n") * 2:
         words = _WORD.findall(line)
         if not predicted.isdisjoint(words):

@@ -6,14 +6,12 @@ Nothing heavy is imported until a file turns out to need parsing.
 from collections.abc import Iterable
 
 from leaklint import catalog
-from leaklint.analysis import triggers
+from leaklint.analysis.triggers import may_have_findings
 from leaklint.config.settings import Settings, SettingsError
-from leaklint.findings import Finding, Label, Span
+from leaklint.findings import Fault, Finding, Label, Span, describe, failure, start_of
 from leaklint.sources import read
 from leaklint.sources.document import Document, UnreadableError
 from leaklint.sources.modules import ModuleFinder
-
-MAX_SCREENED_MODULES = 200
 
 
 def check_file(path: str, settings: Settings, with_fixes: bool = False) -> list[Finding]:
@@ -51,7 +49,7 @@ def check_document(
     except SettingsError:
         raise
     except Exception as error:
-        return [fault(document.path, f"{type(error).__name__}: {error}")]
+        return [failure(start_of(document.path), "this file", describe(error))]
 
 
 def _check(
@@ -67,27 +65,13 @@ def _check(
         settings.takes_shortcuts,
     )
     findings = wanted(analysis.findings, settings, document)
-    if with_fixes and findings:
+    if with_fixes and any(
+        (verdict := analysis.findings[each]) and verdict.flow for each in findings
+    ):
         from leaklint.fixes.attach import attach_fixes
 
-        return attach_fixes(findings, analysis)
-    return findings
-
-
-def may_have_findings(document: Document, finder: ModuleFinder, declared: Iterable[str]) -> bool:
-    """Whether the file and the user's modules that it imports have the words a finding needs."""
-    words: set[str] = set()
-    pending, seen = [document], set[str]()
-    for current in pending:
-        text = "\n".join(cell.text for cell in current.cells)
-        words |= triggers.words_in(text)
-        if triggers.may_leak(words, declared) or len(seen) > MAX_SCREENED_MODULES:
-            return True
-        for path in finder.may_import(text, current.path):
-            if path not in seen:
-                seen.add(path)
-                pending += filter(None, [finder.load(path)])
-    return False
+        findings = attach_fixes(findings, analysis)
+    return [*analysis.verdicts.faults, *findings]
 
 
 def wanted(
@@ -119,7 +103,4 @@ def unreadable(
 
 
 def fault(path: str, cause: str) -> Finding:
-    """leaklint itself failed on this file. No setting hides that."""
-    label = Label(Span(path, None, 1, 1, 1, 1), "")
-    message = f"leaklint failed on this file, so it is not checked ({cause[:200]})"
-    return Finding("LK001", "error", message, label, label, help="please report this as a bug")
+    return failure(start_of(path), "this file", Fault(cause))

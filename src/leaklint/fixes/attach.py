@@ -4,45 +4,65 @@ A planner returns a fix only where the lineage and the names show it to be valid
 then analysed again, and a fix that does not hold up is not offered.
 """
 
-from importlib import import_module
+from functools import cache
+from typing import assert_never
 
 from leaklint.analysis.program import Analysis
-from leaklint.findings import Finding
-
-PLANNERS = {
-    "LK101": "resampling",
-    "LK102": "resampling",
-    "LK103": "resampling",
-    "LK104": "held_out",
-    "LK201": "pipeline_import",
-    "LK301": "transformers",
-    "LK302": "transformers",
-    "LK304": "refits",
-    "LK404": "stratify",
-}
+from leaklint.findings import Fault, Finding, Fix, describe
+from leaklint.fixes.editor import Editor, NoFixError
+from leaklint.fixes.name_index import NameIndex
+from leaklint.fixes.planners import (
+    held_out,
+    pipeline_import,
+    refits,
+    resampling,
+    stratify,
+    transformers,
+)
+from leaklint.fixes.verify import verified
+from leaklint.graph.events import Placement
+from leaklint.graph.rows import Division
+from leaklint.queries.learned import Leak, LeakKind
+from leaklint.queries.row_changes import HeldOutChange, RowChange
+from leaklint.rules.common import Evidence
 
 
 def attach_fixes(findings: list[Finding], analysis: Analysis) -> list[Finding]:
-    candidates = [
-        (finding, report)
-        for finding in findings
-        if finding.code in PLANNERS
-        and (report := analysis.reports[finding])
-        and report.evidence
-        and report.site.path == finding.span.path
-    ]
-    if not candidates:
-        return findings
-    from leaklint.fixes.editor import Editor, NoFixError
-    from leaklint.fixes.name_index import NameIndex
-    from leaklint.fixes.verify import verified
-
-    index, planned = NameIndex(analysis), {}
-    for finding, report in candidates:
-        planner = import_module(f"leaklint.fixes.planners.{PLANNERS[finding.code]}")
-        try:
-            planned[finding] = planner.plan(Editor(index, analysis.flow), report.evidence)
-        except NoFixError:
+    """A fault here costs a finding its fix, and is recorded on it."""
+    index = cache(lambda: NameIndex(analysis))
+    planned: dict[Finding, Fix] = {}
+    faults: dict[Finding, Fault] = {}
+    for finding in findings:
+        verdict = analysis.findings[finding]
+        if not (verdict and verdict.flow and (evidence := verdict.report.evidence)):
             continue
-    fixes = verified(planned, analysis)
-    return [finding._replace(fix=fixes.get(finding)) for finding in findings]
+        if verdict.report.site.path == finding.span.path:
+            try:
+                editor = Editor(index(), verdict.flow, analysis.verdicts.runs_in_several_graphs)
+                planned[finding] = _plan(editor, evidence)
+            except NoFixError:
+                continue
+            except Exception as error:
+                faults[finding] = describe(error)
+    try:
+        fixes = verified(planned, analysis)
+    except Exception as error:
+        fixes, faults = {}, faults | dict.fromkeys(planned, describe(error))
+    return [each._replace(fix=fixes.get(each), fault=faults.get(each)) for each in findings]
+
+
+def _plan(editor: Editor, evidence: Evidence) -> Fix:
+    match evidence:
+        case RowChange():
+            return resampling.plan(editor, evidence)
+        case HeldOutChange():
+            return held_out.plan(editor, evidence)
+        case Leak():
+            planner = refits.plan if evidence.kind is LeakKind.REFIT else transformers.plan
+            return planner(editor, evidence)
+        case Placement():
+            return pipeline_import.plan(editor, evidence)
+        case Division():
+            return stratify.plan(editor, evidence)
+        case _:
+            assert_never(evidence)

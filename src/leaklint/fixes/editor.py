@@ -1,7 +1,7 @@
 """Collects the edits of one fix, and reads the statements that they change."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 import libcst as cst
@@ -108,14 +108,23 @@ class Code(NamedTuple):
 
 
 class Editor:
-    def __init__(self, index: NameIndex, flow: Flow) -> None:
+    def __init__(
+        self, index: NameIndex, flow: Flow, runs_elsewhere: Callable[[Site], bool]
+    ) -> None:
+        """`runs_elsewhere` tells a statement that also works on rows which the flow lacks."""
+        self._runs_elsewhere = runs_elsewhere
         self.index = index
         self.flow = flow
         self._edits: dict[Edit, None] = {}
         self._removed: dict[int, IndexedLine] = {}
         self._imported: dict[tuple[str, str], tuple[str, IndexedLine]] = {}
 
+    def afresh(self) -> "Editor":
+        """An editor of the same code, with no edits."""
+        return Editor(self.index, self.flow, self._runs_elsewhere)
+
     def code(self, site: Site) -> Code:
+        require(not self._runs_elsewhere(site))
         require(site.path == self.index.path and site.statement.piece.offsets is None)
         return Code(site, self.index.line_of(site), expect(cst.Call, site.node))
 

@@ -19,6 +19,17 @@ class Reason(Enum):
     UNKNOWN_WRITER = "nothing is seen to write this file"
     FAULT = "leaklint failed on this statement"
 
+    @property
+    def cuts_short(self) -> bool:
+        """Whether some of the user's code was left unchecked."""
+        return self in (
+            Reason.WORK_BOUND,
+            Reason.CALL_DEPTH,
+            Reason.MODULE_LIMIT,
+            Reason.BROKEN_MODULE,
+            Reason.FAULT,
+        )
+
 
 class Gap(NamedTuple):
     site: Site

@@ -3,20 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from typing import Any, NamedTuple
 
 from leaklint.catalog.entry import Entry
 from leaklint.graph.components import Component
 from leaklint.graph.events import Choice, Fit, GroupUse, Handling, Placement, Prediction
 from leaklint.graph.gaps import Gap
 from leaklint.graph.rows import Ancestries, Division, Learning, Rows, Step
-from leaklint.graph.site import Fact, Guard
+from leaklint.graph.site import Fact, Guard, next_serial
+
+
+class Checkpoint(NamedTuple):
+    """How far a graph had grown."""
+
+    serial: int
+    rows: int
+    lengths: list[int]
+    derived: int
+
+
+def truncate(table: dict[Any, Any], length: int) -> None:
+    """Remove the entries that were added last."""
+    while len(table) > length:
+        table.popitem()
 
 
 class Graph:
     """The events of one program. A set of rows is in the graph only as long as it leads to one."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, is_apart: bool = False) -> None:
         self.path = path
+        self.is_apart = is_apart
+        """It holds one uncalled function's events, and was split off from the program's graph."""
         self.divisions: list[Division] = []
         self.fits: list[Fit] = []
         self.predictions: list[Prediction] = []
@@ -32,8 +50,12 @@ class Graph:
         """The metrics of calls that could not be tied to a model."""
         self.gaps: dict[Hashable, Gap] = {}
         """One for each statement, reason and detail."""
+        self.has_had_events = False
+        """Something that was split off divides or fits rows."""
         self.count = 0
         """How many sets of rows have been made."""
+        self.first = 0
+        """For a graph that was split off, how many had been made before its own."""
         self.activity = 0
         """Counts what could matter on a loop's next turn."""
         self._derived: dict[Hashable, Rows] = {}
@@ -43,6 +65,58 @@ class Graph:
     def size(self) -> int:
         """Grows whenever something happens that a rule could report."""
         return self.activity + len(self.choices) + len(self.placements) + len(self.group_uses)
+
+    @property
+    def divides_or_fits(self) -> bool:
+        return bool(self.divisions or self.fits or self.has_had_events)
+
+    @property
+    def _events_on_rows(self) -> list[list[Any]]:
+        return [
+            self.divisions,
+            self.fits,
+            self.predictions,
+            self.learnings,
+            self.resampled,
+            self.handling,
+            self.choices,
+        ]
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(
+            next_serial(), self.count, [*map(len, self._events_on_rows)], len(self._derived)
+        )
+
+    def split_off(self, since: Checkpoint) -> Graph | None:
+        """Move the later events to a graph of their own, unless they touch earlier rows or fits."""
+        later = Graph(self.path, is_apart=True)
+        for mine, its, length in zip(
+            self._events_on_rows, later._events_on_rows, since.lengths, strict=True
+        ):
+            its += mine[length:]
+        if not later._stands_alone(since):
+            return None
+        for mine, length in zip(self._events_on_rows, since.lengths, strict=True):
+            del mine[length:]
+        truncate(self._derived, since.derived)
+        later.loose_metrics, later._ancestries = self.loose_metrics, self._ancestries
+        later.count, later.first = self.count, since.rows
+        self._ancestries.forget()
+        self.has_had_events |= later.divides_or_fits
+        return later
+
+    def _stands_alone(self, since: Checkpoint) -> bool:
+        uses: list[Fit | Prediction | Learning] = [*self.fits, *self.predictions, *self.learnings]
+        rows = [*self.resampled, *(use.rows for use in uses)]
+        rows += (part for division in self.divisions for part in division.parts)
+        sites = [fit.site for prediction in self.predictions for fit in prediction.fits]
+        sites += (earlier.site for fit in self.fits for earlier in fit.previous)
+        sites += (score.prediction.site for choice in self.choices for score in choice.scores)
+        return (
+            all(each.oldest > since.rows for each in rows)
+            and all(use.rows.oldest > since.rows for use in self.handling)
+            and all(site.serial > since.serial for site in sites)
+        )
 
     def _add(
         self,

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
 import libcst as cst
@@ -13,6 +13,7 @@ from leaklint.findings import describe
 from leaklint.graph.columns import PREDICTIONS
 from leaklint.graph.events import Handling
 from leaklint.graph.gaps import Reason
+from leaklint.graph.graph import Graph, truncate
 from leaklint.graph.rows import Kind
 from leaklint.graph.site import Site
 from leaklint.interpreter import library, unknown_calls
@@ -79,7 +80,9 @@ class Interpreter(Machine):
         self._skipped = program.skipped
         self._run(program, self._scope, None)
 
-    def explore_uncalled(self, program: Program) -> None:
+    def explore_uncalled(self, program: Program) -> Iterator[Graph]:
+        """Run each function that nothing has called. Where one works on rows of its own alone,
+        yield its events as a graph apart, so that their memory can be freed."""
         mentions = None
         while self.uncalled:
             # Start from the functions that nothing mentions: they pass real arguments to the rest.
@@ -87,10 +90,18 @@ class Interpreter(Machine):
             waiting = sorted(self.uncalled.values(), key=lambda f: mentions[f.name] == 1)
             for function in reversed(waiting):
                 if self.uncalled.pop(function.node, None):
-                    frame = Frame(
-                        self._scope, function.statement, function.node, function.node.params
-                    )
-                    self._at_top_level(frame, partial(self.explore, function))
+                    yield from self._explore_apart(function)
+
+    def _explore_apart(self, function: Function) -> Iterator[Graph]:
+        start, modules = self.graph.checkpoint(), self.loader.runs
+        tokens, estimators = len(self.tokens), len(self.estimators)
+        frame = Frame(self._scope, function.statement, function.node, function.node.params)
+        self._at_top_level(frame, partial(self.explore, function))
+        # What a module did when it was first imported belongs to the whole program.
+        if modules == self.loader.runs and (apart := self.graph.split_off(start)):
+            truncate(self.tokens, tokens)
+            truncate(self.estimators, estimators)
+            yield apart
 
     def run_module(self, program: Program, scope: Scope) -> None:
         """Run another file. What a module does lasts, whichever branch happened to import it."""

@@ -1,4 +1,4 @@
-"""Everything that a rule or a fix may ask about one file. Each answer is worked out when needed."""
+"""What a rule or a fix may ask about one graph. Each answer is worked out when it is needed."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
@@ -34,7 +34,22 @@ def _index(items: Iterable[T], keys: Callable[[T], Iterable[Hashable]]) -> dict[
 class Flow:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.lineage = Lineage(graph)
+
+    @cached_property
+    def lineage(self) -> Lineage:
+        return Lineage(self.graph)
+
+    @cached_property
+    def places(self) -> set[Hashable]:
+        """The statements that divide, resample or fit rows."""
+        graph = self.graph
+        events: list[Division | Fit | Learning | Step] = [
+            *graph.divisions,
+            *graph.fits,
+            *graph.learnings,
+            *self.resamplings(),
+        ]
+        return {event.site.place for event in events}
 
     @cached_property
     def changes(self) -> RowChanges:

@@ -8,13 +8,17 @@ from types import ModuleType
 from typing import NamedTuple
 
 from leaklint.findings import Severity
+from leaklint.rules.needs import DIVISION, HELD_OUT, Needs
 
 
 class Rule(NamedTuple):
     code: str
     name: str
     severity: Severity
+    needs: Needs
     on_by_default: bool = True
+    family: str = ""
+    """A statement gets one finding from all the rules of a family."""
 
     @property
     def module(self) -> ModuleType:
@@ -35,27 +39,28 @@ class Rule(NamedTuple):
 RULES = {
     rule.code: rule
     for rule in (
-        Rule("LK001", "unreadable-file", "error"),
-        Rule("LK002", "unreadable-cell", "warning"),
-        Rule("LK101", "oversampling-before-split", "error"),
-        Rule("LK102", "oversampling-before-folds", "error"),
-        Rule("LK103", "undersampling-before-split", "error"),
-        Rule("LK104", "resampled-held-out-part", "error"),
-        Rule("LK105", "deduplication-before-split", "note"),
-        Rule("LK106", "learned-filter-before-split", "warning"),
-        Rule("LK107", "row-change-before-split", "note", on_by_default=False),
-        Rule("LK108", "trained-on-held-out-rows", "error"),
-        Rule("LK201", "sampler-in-sklearn-pipeline", "error"),
-        Rule("LK202", "default-neighbours-in-small-folds", "note"),
-        Rule("LK301", "transformer-before-split", "warning"),
-        Rule("LK302", "supervised-step-before-split", "error"),
-        Rule("LK303", "statistic-before-split", "warning"),
-        Rule("LK304", "refit-on-held-out-part", "warning"),
-        Rule("LK305", "transformer-before-inner-folds", "note"),
-        Rule("LK401", "groups-ignored-or-missing", "error"),
-        Rule("LK402", "choice-on-held-out-part", "note"),
-        Rule("LK403", "accuracy-alone", "note"),
-        Rule("LK404", "unstratified-split", "note"),
-        Rule("LK405", "pooled-leave-one-out", "note"),
+        Rule("LK001", "unreadable-file", "error", ()),
+        Rule("LK002", "unreadable-cell", "warning", ()),
+        Rule("LK003", "partly-checked", "warning", ()),
+        Rule("LK101", "oversampling-before-split", "error", HELD_OUT, family="oversampling"),
+        Rule("LK102", "oversampling-before-folds", "error", HELD_OUT, family="oversampling"),
+        Rule("LK103", "undersampling-before-split", "error", HELD_OUT),
+        Rule("LK104", "resampled-held-out-part", "error", HELD_OUT),
+        Rule("LK105", "deduplication-before-split", "note", HELD_OUT),
+        Rule("LK106", "learned-filter-before-split", "warning", HELD_OUT),
+        Rule("LK107", "row-change-before-split", "note", HELD_OUT, on_by_default=False),
+        Rule("LK108", "trained-on-held-out-rows", "error", DIVISION),
+        Rule("LK201", "sampler-in-sklearn-pipeline", "error", (("samplers", "pipelines"),)),
+        Rule("LK202", "default-neighbours-in-small-folds", "note", (("samplers", "divides"),)),
+        Rule("LK301", "transformer-before-split", "warning", HELD_OUT, family="learning"),
+        Rule("LK302", "supervised-step-before-split", "error", HELD_OUT, family="learning"),
+        Rule("LK303", "statistic-before-split", "warning", HELD_OUT, family="learning"),
+        Rule("LK304", "refit-on-held-out-part", "warning", HELD_OUT, family="learning"),
+        Rule("LK305", "transformer-before-inner-folds", "note", HELD_OUT, family="learning"),
+        Rule("LK401", "groups-ignored-or-missing", "error", DIVISION),
+        Rule("LK402", "choice-on-held-out-part", "note", HELD_OUT),
+        Rule("LK403", "accuracy-alone", "note", HELD_OUT),
+        Rule("LK404", "unstratified-split", "note", DIVISION),
+        Rule("LK405", "pooled-leave-one-out", "note", DIVISION),
     )
 }

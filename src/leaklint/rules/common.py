@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from leaklint.graph.events import Fit, Prediction
+from leaklint.graph.events import Fit, Placement, Prediction
 from leaklint.graph.rows import Division, Kind, Rows, latest_first
 from leaklint.graph.site import Site
 from leaklint.queries.flow import Flow
 from leaklint.queries.learned import Leak, LeakKind
-from leaklint.queries.row_changes import Effect, RowChange
+from leaklint.queries.row_changes import Effect, HeldOutChange, RowChange
 
 MAX_DIVISIONS_SHOWN = 3
 Stop = tuple[Site, str]
+Evidence = RowChange | HeldOutChange | Leak | Placement | Division
 
 
 class Report(NamedTuple):
@@ -21,7 +22,7 @@ class Report(NamedTuple):
     trace: list[Stop]
     note: str
     help: str
-    evidence: object = None
+    evidence: Evidence | None = None
     """The query's answer, from which a fix can be worked out."""
 
 

@@ -45,7 +45,7 @@ def plan(editor: Editor, change: RowChange) -> Fix:
         require(all(isinstance(node.cause, Division) for node in between))
     require_no_array_use(editor, resampling, step, ("[]",))
     for strategy in (_hoist_split, _redirect, _drop_and_resample_later):
-        attempt = Editor(editor.index, editor.flow)
+        attempt = editor.afresh()
         try:
             return attempt.fix(strategy(attempt, resampling, Downstream(attempt, step), change))
         except NoFixError:

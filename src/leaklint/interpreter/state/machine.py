@@ -117,6 +117,7 @@ class Machine(ABC):
         key = (self.frame.statement, self.frame.statement_node, reason, detail)
         if key not in self.graph.gaps:
             self.graph.gaps[key] = Gap(self.site(), reason, detail, unread)
+            self.graph.activity += reason.cuts_short
 
     def affords(self, work: int = 1, overdraft: int = 0) -> bool:
         """Pay for some work. If the budget is spent, record that it is left undone."""

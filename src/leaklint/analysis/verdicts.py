@@ -1,0 +1,110 @@
+"""Ask each rule about a program's graphs, and keep one report for each statement."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from typing import NamedTuple
+
+from leaklint.analysis.placing import finding_of, is_anothers
+from leaklint.findings import SEVERITIES, Fault, Finding, describe, failure, start_of
+from leaklint.graph.gaps import Reason
+from leaklint.graph.graph import Graph
+from leaklint.graph.site import Site
+from leaklint.queries.flow import Flow
+from leaklint.rules import RULES
+from leaklint.rules.common import Report
+
+MAX_ROWS_KEPT = 100_000
+"""For the sake of fixes, graphs that were split off are kept until they have this many sets."""
+_WITHOUT_QUERY = frozenset({"LK001", "LK002"})
+
+
+class Verdict(NamedTuple):
+    code: str
+    report: Report
+    home: Site
+    """Where it is placed in the checked file."""
+    flow: Flow | None
+    """The graph of its evidence, if it has any."""
+
+
+class Verdicts:
+    def __init__(self, path: str, codes: frozenset[str]) -> None:
+        self._path = path
+        self._codes = sorted(codes - _WITHOUT_QUERY)
+        self._by_graph: list[list[Verdict]] = []
+        self._faults: dict[Hashable, Finding] = {}
+        self._places: Counter[Hashable] = Counter()
+        self._kept = 0
+
+    def add(self, graph: Graph) -> None:
+        """Judge a graph. The program's own comes last."""
+        for gap in graph.gaps.values():
+            if gap.reason is Reason.FAULT:
+                label = gap.site.within(self._path).label("")
+                self._faults[label] = failure(
+                    label, "this statement", Fault(gap.detail, gap.unread)
+                )
+        if graph.is_apart and not (graph.divides_or_fits or graph.predictions):
+            return
+        flow = Flow(graph)
+        self._places.update(flow.places)
+        found = [verdict for code in self._codes for verdict in self._ask(code, flow)]
+        if graph.is_apart and any(verdict.flow for verdict in found):
+            self._kept += graph.count - graph.first
+            if self._kept > MAX_ROWS_KEPT:
+                found = [
+                    Verdict(v.code, v.report._replace(evidence=None), v.home, None) for v in found
+                ]
+        self._by_graph.append(found)
+
+    def _ask(self, code: str, flow: Flow) -> list[Verdict]:
+        try:
+            reports: list[Report] = list(RULES[code].module.check(flow))
+        except Exception as error:
+            self.fail(code, error)
+            return []
+        placed = ((report, report.site.within(self._path)) for report in reports)
+        return [
+            Verdict(code, report, home, flow if report.evidence else None)
+            for report, home in placed
+            if not is_anothers(report, home)
+        ]
+
+    def fail(self, code: str, error: Exception) -> None:
+        self._faults.setdefault(
+            code, failure(start_of(self._path), f"rule {code}", describe(error))
+        )
+
+    @property
+    def faults(self) -> list[Finding]:
+        return list(self._faults.values())
+
+    def runs_in_several_graphs(self, site: Site) -> bool:
+        return self._places[site.place] > 1
+
+    def __iter__(self) -> Iterator[Verdict]:
+        """Where graphs disagree on a step, the worst level wins, and then the program's own."""
+        graphs = [*self._by_graph[-1:], *self._by_graph[:-1]]
+        numbered = [(number, verdict) for number, found in enumerate(graphs) for verdict in found]
+        numbered.sort(key=lambda pair: SEVERITIES.index(RULES[pair[1].code].severity))
+        owners: dict[Hashable, int] = {}
+        placed = set()
+        for number, verdict in numbered:
+            step = (
+                RULES[verdict.code].family or verdict.code,
+                verdict.report.site.place,
+                verdict.home.place,
+            )
+            place = (verdict.code, verdict.home.place)
+            if owners.setdefault(step, number) == number and place not in placed:
+                placed.add(place)
+                yield verdict
+
+    def findings(self, verdicts: Iterable[Verdict]) -> dict[Finding, Verdict]:
+        found = {}
+        for verdict in verdicts:
+            try:
+                found[finding_of(verdict.code, verdict.report, verdict.home)] = verdict
+            except Exception as error:
+                self.fail(verdict.code, error)
+        return found

@@ -1,0 +1,67 @@
+"""The words without which a rule cannot find anything, so that a file can be passed over."""
+
+from collections.abc import Set
+from typing import Literal
+
+from leaklint.catalog import ESTIMATOR_MEMBERS, PACKAGES, TABLE_METHODS, imbalanced
+from leaklint.catalog.entry import Role, words
+
+Kind = Literal["divides", "fits", "scores", "samplers", "pipelines"]
+Needs = tuple[tuple[Kind, ...], ...]
+"""A rule can find something only where there are words of all the kinds in one of these."""
+
+DIVISION: Needs = (("divides",),)
+HELD_OUT: Needs = (*DIVISION, ("fits", "scores"))
+"""Slices, masks and separate tables are shown to be a split by a fit and a score."""
+
+
+def _named(*roles: Role) -> frozenset[str]:
+    return frozenset(
+        entry.name.partition(".")[0]
+        for table in (*PACKAGES.values(), TABLE_METHODS, ESTIMATOR_MEMBERS)
+        for entry in table.values()
+        if entry.role in roles and not (entry.role == "split_parts" and "ordered" in entry.traits)
+    )
+
+
+PREDICTS = _named("predict", "fit_predict")
+"""Predictions are scored by hand when they are compared: `(model.predict(X) == y).mean()`."""
+WORDS: dict[Kind, frozenset[str]] = {
+    "divides": _named(
+        "split",
+        "split_parts",
+        "splitter",
+        "search",
+        "cross_validate",
+        "random_split",
+        "named_split",
+    )
+    | {"validation_split"},
+    "fits": _named("train", "fit", "fit_transform", "fit_predict", "backward"),
+    "scores": _named("score", "metric", "loss", "backward")
+    | PREDICTS
+    | words("train validation_data eval_set evals valid_sets"),
+    "samplers": _named("sampler") | words("fit_resample fit_sample") | {*imbalanced.TABLES},
+    "pipelines": _named("pipeline"),
+}
+
+_ONLY_WITH = {
+    name: {package for package, table in PACKAGES.items() if name in table}
+    for name in ("train", "cv", "setup", "ols", "glm", "logit")
+}
+"""Everyday words that are library functions only where that library is named."""
+_ONLY_WITH["train"] |= {"xgb", "lgb"}
+_ONLY_WITH["cv"] |= {"xgb", "lgb"}
+
+_SEPARATORS = bytes(c if chr(c).isalnum() or c == 95 else 32 for c in range(128)) + b" " * 128
+
+
+def words_in(text: str) -> set[str]:
+    """The ASCII words of a text. Those after an escaped line end count too."""
+    ascii_text = text.replace("\\n", " ").encode("ascii", "replace")
+    return set(ascii_text.translate(_SEPARATORS).decode().split())
+
+
+def kinds_among(seen: Set[str]) -> set[Kind]:
+    seen = seen - {name for name, packages in _ONLY_WITH.items() if seen.isdisjoint(packages)}
+    return {kind for kind, names in WORDS.items() if not seen.isdisjoint(names)}
