@@ -1,20 +1,13 @@
 """Find the files to check."""
 
-from __future__ import annotations
-
 import errno
 import os
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
+from leaklint.config import globs
 from leaklint.config.settings import Configuration
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-    Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
-
-_SUFFIXES = (".py", ".ipynb")
+SUFFIXES = (".py", ".ipynb", ".qmd")
 _ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
 
 
@@ -23,17 +16,13 @@ def discover(
 ) -> list[str]:
     """Each file once, in sorted order. A folder that cannot be listed is returned as a file is,
     so that it gets its LK001."""
-    walk = _Walk(configuration)
     found: list[str] = []
     for path in paths:
         if not os.path.lexists(path):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
         if force_exclude and is_excluded(path, configuration):
             continue
-        if os.path.isdir(path):
-            found += walk.files(path)
-        else:
-            found.append(path)
+        found += _walk(path, configuration) if os.path.isdir(path) else [path]
     unique: dict[str, str] = {}
     for path in sorted(found, key=os.path.islink):
         unique.setdefault(os.path.realpath(path), os.path.normpath(path))
@@ -42,87 +31,43 @@ def discover(
 
 def is_excluded(path: str, configuration: Configuration) -> bool:
     """Whether the path, or a folder above it within its project, is excluded."""
-    settings, path = configuration.for_file(path), os.path.abspath(path)
-    while path not in (settings.root, os.path.dirname(path)):
-        if settings.excludes(path):
-            return True
-        path = os.path.dirname(path)
-    return False
+    settings = configuration.for_file(path)
+    return globs.covers(path, settings.exclude, settings.root)
 
 
-class _Walk:
-    def __init__(self, configuration: Configuration) -> None:
-        self._configuration = configuration
-        self._visited: set[str] = set()
+def _walk(top: str, configuration: Configuration) -> Iterator[str]:
+    from leaklint.config.git.ignores import Ignores
 
-    def files(self, top: str) -> Iterator[str]:
-        pending = [(top, _ignores_above(os.path.abspath(top)))]
-        while pending:
-            folder, ignores = pending.pop()
-            real = os.path.realpath(folder)
-            if real in self._visited:
-                continue
-            self._visited.add(real)
-            try:
-                entries = sorted(os.scandir(folder), key=lambda entry: entry.name, reverse=True)
-            except OSError:
-                yield folder
-                continue
-            if folder != top and any(entry.name in _ENVIRONMENT_MARKERS for entry in entries):
-                continue
-            ignores += _ignores_in(os.path.abspath(folder))
-            for entry in entries:
-                is_folder = os.path.isdir(entry)
-                if not (is_folder or entry.name.lower().endswith(_SUFFIXES)):
-                    continue
-                if self._configuration.for_file(entry.path).excludes(entry.path):
-                    continue
-                if _is_ignored(os.path.abspath(entry.path) + "/" * is_folder, ignores):
-                    continue
-                if not is_folder:
-                    yield entry.path
-                elif not entry.is_symlink():
-                    pending.append((entry.path, ignores))
-                elif not real.startswith(os.path.join(os.path.realpath(entry.path), "")):
-                    pending.insert(0, (entry.path, ignores))  # last, so that real names win
-
-
-def _ignores_in(folder: str) -> Ignores:
-    try:
-        with open(
-            os.path.join(folder, ".gitignore"), encoding="utf-8-sig", errors="surrogateescape"
-        ) as file:
-            lines = file.read().splitlines()
-    except OSError:
-        return ()
-    from pathspec import GitIgnoreSpec
-
-    def is_valid(line: str) -> bool:  # git passes over a pattern that is malformed
+    inside = os.path.join(os.path.realpath(top), "")
+    pending = [(top, Ignores.of_named(top))]
+    while pending:
+        folder, ignores = pending.pop()
         try:
-            GitIgnoreSpec.from_lines([line])
-        except ValueError:
-            return False
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name, reverse=True)
+        except OSError:
+            yield folder
+            continue
+        if folder != top and any(entry.name in _ENVIRONMENT_MARKERS for entry in entries):
+            continue
+        for entry in entries:
+            is_folder = entry.is_dir(follow_symlinks=False)
+            if not (is_folder or _is_source(entry, inside)) or ignores.hide(entry.name, is_folder):
+                continue
+            settings = configuration.for_file(entry.path)
+            if globs.matches(entry.path, settings.exclude, settings.root):
+                continue
+            if is_folder:
+                pending.append((entry.path, ignores.entering(entry.path)))
+            else:
+                yield entry.path
+
+
+def _is_source(entry: os.DirEntry[str], inside: str) -> bool:
+    if not entry.name.lower().endswith(SUFFIXES):
+        return False
+    if not entry.is_symlink():
         return True
-
-    return ((os.path.join(folder, ""), GitIgnoreSpec.from_lines(filter(is_valid, lines))),)
-
-
-def _ignores_above(top: str) -> Ignores:
-    """The `.gitignore` files of the repository above a folder, unless they ignore that folder:
-    what is named is checked."""
-    folders, folder = [], top
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            return ()
-        folder = os.path.dirname(folder)
-        folders.append(folder)
-    ignores = tuple(ignore for folder in reversed(folders) for ignore in _ignores_in(folder))
-    return () if _is_ignored(top + "/", ignores) else ignores
-
-
-def _is_ignored(path: str, ignores: Ignores) -> bool:
-    for folder, spec in reversed(ignores):
-        verdict = spec.check_file(path.removeprefix(folder)).include
-        if verdict is not None:
-            return verdict
-    return False
+    is_emacs_lock = entry.name.startswith(".#")
+    return not (is_emacs_lock or os.path.isdir(entry)) and os.path.realpath(entry).startswith(
+        inside
+    )

@@ -1,19 +1,25 @@
 """Settings, from the nearest `pyproject.toml` and from flags."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from leaklint.catalog import DECLARABLE
 from leaklint.catalog.entry import Entry, words
+from leaklint.config import globs
+from leaklint.config.pyproject import read_table
+from leaklint.config.spelling import unknown_name
 from leaklint.findings import SEVERITIES
 from leaklint.rules import RULES
 
 DEFAULT_CODES = frozenset(code for code, rule in RULES.items() if rule.on_by_default)
-DEFAULT_EXCLUDE = words(
-    ".git .hg .svn .venv venv .tox .nox .eggs .direnv .pixi .ipynb_checkpoints "
-    ".virtual_documents __pycache__ __MACOSX site-packages dist-packages node_modules ._*"
+UNCHECKED_CODES = frozenset(code for code in RULES if code.startswith("LK0"))
+"""The codes that say what could not be checked."""
+DEFAULT_EXCLUDE = tuple(
+    words(
+        ".git .hg .svn .venv venv .tox .nox .eggs .direnv .pixi .ipynb_checkpoints "
+        ".virtual_documents __pycache__ __MACOSX site-packages dist-packages node_modules ._*"
+    )
 )
 _LISTS = ("select", "extend-select", "ignore", "exclude", "extend-exclude", *DECLARABLE)
 _KEYS = (*_LISTS, "per-file-ignores", "fail-on", "baseline")
@@ -24,14 +30,25 @@ class SettingsError(ValueError):
 
 
 class Selection(NamedTuple):
-    """Code prefixes from one place. The longer prefix wins, and `ignore` wins a tie."""
+    """Code prefixes from one place. The longer prefix wins, and `ignore` wins a tie.
+
+    Only `ignore` turns off the codes that say what could not be checked.
+    """
 
     select: Sequence[str] | None = None
     extend_select: Sequence[str] = ()
     ignore: Sequence[str] = ()
 
+    @property
+    def names_rules(self) -> bool:
+        return bool(self.select or self.extend_select)
+
+    def require_rules(self) -> None:
+        if self.select is not None and not self.names_rules:
+            raise SettingsError("`select` is empty, so nothing would be checked")
+
     def apply(self, inherited: frozenset[str]) -> frozenset[str]:
-        codes = set(inherited if self.select is None else ())
+        codes = set(inherited if self.select is None else inherited & UNCHECKED_CODES)
         steps = [(prefix, False) for prefix in (*(self.select or ()), *self.extend_select)]
         steps += [(prefix, True) for prefix in self.ignore]
         for prefix, ignores in sorted(steps, key=lambda s: (s[0] != "ALL", len(s[0]), s[1])):
@@ -47,10 +64,7 @@ def matching(prefix: str) -> set[str]:
 
 
 def unknown(kind: str, name: str, valid: Iterable[str]) -> SettingsError:
-    from difflib import SequenceMatcher
-
-    nearest = max(valid, key=lambda v: SequenceMatcher(None, name.lower(), v.lower()).ratio())
-    return SettingsError(f"unknown {kind} `{name}`; the nearest is `{nearest}`")
+    return SettingsError(unknown_name(kind, name, valid))
 
 
 class Settings(NamedTuple):
@@ -58,7 +72,7 @@ class Settings(NamedTuple):
     """The folder to which globs are relative."""
     codes: frozenset[str] = DEFAULT_CODES
     per_file_ignores: tuple[tuple[str, frozenset[str]], ...] = ()
-    exclude: Collection[str] = DEFAULT_EXCLUDE
+    exclude: tuple[str, ...] = DEFAULT_EXCLUDE
     fail_on: str = "warning"
     baseline: str | None = None
     declared: tuple[tuple[str, Entry], ...] = ()
@@ -69,28 +83,13 @@ class Settings(NamedTuple):
     def codes_for(self, path: str) -> frozenset[str]:
         codes = self.codes
         for glob, ignored in self.per_file_ignores:
-            if self._matches(path, [glob.removeprefix("!")]) != glob.startswith("!"):
+            if globs.covers(path, (glob.removeprefix("!"),), self.root) != glob.startswith("!"):
                 codes -= ignored
         return codes
 
-    def excludes(self, path: str) -> bool:
-        return self._matches(path, self.exclude)
-
-    def _matches(self, path: str, globs: Collection[str]) -> bool:
-        """A glob matches the path below the root, or a bare name at any depth."""
-        whole = os.path.abspath(path)
-        relative = whole.removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")
-        name = os.path.basename(whole)
-        return any(
-            fnmatchcase(relative, glob) or fnmatchcase(relative, glob.replace("**/", ""))
-            if "/" in glob
-            else fnmatchcase(name, glob)
-            for glob in globs
-        )
-
 
 class Configuration:
-    """Finds the settings of each file. Flags override them."""
+    """Finds the settings of each file. Flags override them. `warn` is told of likely mistakes."""
 
     def __init__(
         self,
@@ -101,16 +100,19 @@ class Configuration:
         fail_on: str | None = None,
         baseline: str | None = None,
         takes_shortcuts: bool = True,
+        warn: Callable[[str], None] = lambda message: None,
     ) -> None:
+        self._warn = warn
         self._takes_shortcuts = takes_shortcuts
         self._selection = selection or Selection()
+        self._selection.require_rules()
         self._fail_on = fail_on
         self._baseline = baseline and os.path.abspath(baseline)
         self._folders: dict[str, Settings] = {}
         self._default = self._with_flags(Settings(os.getcwd()))
         self._fixed = self._default if isolated else None
         if file:
-            settings = _read(os.path.abspath(file))
+            settings = self._read(os.path.abspath(file), is_named=True)
             if settings is None:
                 raise SettingsError(f"{file} has no [tool.leaklint] table")
             self._fixed = self._with_flags(settings)
@@ -121,7 +123,7 @@ class Configuration:
     def _for_folder(self, folder: str) -> Settings:
         if folder not in self._folders:
             file, parent = os.path.join(folder, "pyproject.toml"), os.path.dirname(folder)
-            if os.path.isfile(file) and (settings := _read(file, may_skip=True)):
+            if os.path.isfile(file) and (settings := self._read(file, is_named=False)):
                 self._folders[folder] = self._with_flags(settings)
             else:
                 self._folders[folder] = (
@@ -137,22 +139,16 @@ class Configuration:
             takes_shortcuts=self._takes_shortcuts,
         )
 
-
-def _read(file: str, may_skip: bool = False) -> Settings | None:
-    try:
-        with open(file, encoding="utf-8-sig") as handle:
-            text = handle.read()
-        if may_skip and "leaklint" not in text:
-            return None
-        import tomllib
-
-        tools = tomllib.loads(text).get("tool")
-        table = tools.get("leaklint") if isinstance(tools, dict) else None
-        return None if table is None else _parse(table, os.path.dirname(file))
-    except OSError as error:
-        raise SettingsError(f"cannot read {file}: {error.strerror}") from error
-    except (ValueError, RecursionError) as error:
-        raise SettingsError(f"{file}: {error}") from error
+    def _read(self, file: str, is_named: bool) -> Settings | None:
+        try:
+            table = read_table(file, self._warn, is_named)
+            return None if table is None else _parse(table, os.path.dirname(file), self._selection)
+        except OSError as error:
+            raise SettingsError(f"cannot read {file}: {error.strerror}") from error
+        except UnicodeDecodeError as error:
+            raise SettingsError(f"{file} is not in UTF-8, which TOML requires") from error
+        except (ValueError, RecursionError) as error:
+            raise SettingsError(f"{file}: {error}") from error
 
 
 def _strings(key: str, value: object) -> list[str]:
@@ -168,10 +164,11 @@ def _table(key: str, value: object) -> Mapping[str, object]:
 
 
 def _glob(glob: str) -> str:
-    return glob.removeprefix("./").rstrip("/")
+    globs.alternatives(glob)  # fail now, while the error can name the file
+    return glob
 
 
-def _parse(value: object, root: str) -> Settings:
+def _parse(value: object, root: str, flags: Selection) -> Settings:
     table = _table("tool.leaklint", value)
     for key in table:
         if key not in _KEYS:
@@ -185,6 +182,8 @@ def _parse(value: object, root: str) -> Settings:
     selection = Selection(
         lists.get("select"), lists.get("extend-select", ()), lists.get("ignore", ())
     )
+    if not flags.names_rules:
+        selection.require_rules()
     return Settings(
         root,
         selection.apply(DEFAULT_CODES),
