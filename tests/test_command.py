@@ -6,11 +6,16 @@ import subprocess
 import sys
 
 import pytest
-from support import CLEAN, IMPORTS, LEAKY, NOTE_ONLY, ROOT, SPLIT, notebook, run, write
+from click.testing import CliRunner
+from support import BIN, CLEAN, IMPORTS, LEAKY, NOTE_ONLY, ROOT, SPLIT, notebook, run, write
 
 import leaklint
+from leaklint.cli import main
 from leaklint.rules import RULES
+from leaklint.sources import read
+from leaklint.sources.document import Document
 
+BROKEN = LEAKY + "def (\n"
 WARNING_ONLY = IMPORTS + "X = StandardScaler().fit_transform(X)\n" + SPLIT
 
 
@@ -32,6 +37,14 @@ def listed(*arguments, **options):
         (WARNING_ONLY, ["--fail-on", "error"], 0),
         (LEAKY, ["--exit-zero", "--select", "XY"], 2),
         (LEAKY, ["--no-such-flag"], 2),
+        (LEAKY, ["--select", ""], 2),
+        (LEAKY, ["--select", " , ", "--select="], 2),
+        (LEAKY, ["--select", "", "--extend-select", "LK1"], 1),
+        (LEAKY, ["--ignore", "", "--extend-select", ""], 1),
+        (BROKEN, ["--select", "LK3"], 1),
+        (BROKEN, ["--select", "LK3", "--ignore", "LK0"], 0),
+        (BROKEN, ["--diff", "--exit-zero"], 0),
+        (BROKEN, ["--diff", "--ignore", "LK001"], 0),
         (LEAKY, ["--isolated", "--config", "a.toml"], 2),
     ],
 )
@@ -69,6 +82,71 @@ def test_no_files_is_a_warning():
 def test_selection(arguments, codes):
     write("a.py", "X = X.dropna()\nX = X.drop_duplicates()\n" + LEAKY)
     assert sorted(line[-5:] for line in listed(*arguments)) == codes.split()
+
+
+def test_only_ignore_hides_what_was_not_checked():
+    write("a.py", "version https://git-lfs.github.com/spec/v1\n")
+    write("n.ipynb", notebook(LEAKY, "def ("))
+    both = ["a.py LK001", "n.ipynb LK002"]
+    assert listed("--select", "LK3") == both
+    assert [f.code for f in leaklint.check(select=["LK3"])] == ["LK001", "LK002"]
+    write("pyproject.toml", '[tool.leaklint]\nselect = ["LK3"]\n')
+    assert listed() == both
+    write("pyproject.toml", '[tool.leaklint]\nignore = ["LK002"]\n')
+    assert listed("--select", "LK3") == both[:1]
+    assert listed("--select", "LK002") == both
+    with pytest.raises(ValueError, match="is empty"):
+        leaklint.check(select=[])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "code"),
+    [("a.py", BROKEN, "LK001"), ("n.ipynb", notebook(CLEAN, "def ("), "LK002")],
+)
+def test_a_diff_says_what_it_could_not_check(name, content, code):
+    write(name, content)
+    result = run("--diff", "--unsafe-fixes")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert result.stderr.startswith(f"{name}:") and f": {code} " in result.stderr
+
+
+def test_skipped_files_are_not_counted_as_checked(monkeypatch):
+    def invoke(*arguments):
+        return CliRunner().invoke(main, arguments)
+
+    monkeypatch.setattr(read, "load", lambda path, content: Document(path, (), content.decode()))
+    write("a.py", ""), write("r.py", "in R"), write("s.py", "in R"), write("j.py", "in\nJulia")
+    assert invoke().stdout == "No findings in 1 file. 3 files skipped: in R (2); in\\nJulia (1).\n"
+    assert invoke("r.py").stdout == "Nothing was checked. 1 file skipped: in R.\n"
+    result = invoke("r.py", "--output-format", "json")
+    assert (result.exit_code, result.stdout) == (0, "[]\n")
+    assert "nothing was checked; 1 file skipped: in R" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("leaklint - <&-", 2, "standard input is closed"),
+        ("leaklint - 0>other", 2, "cannot read standard input"),
+        ("leaklint <&-", 1, ""),
+        ("leaklint >&-", 1, ""),
+        ("leaklint 2>&-", 1, ""),
+        ("leaklint --jobs 2 <&- >&- 2>&-", 1, ""),
+        ("leaklint --diff --unsafe-fixes >&-", 1, ""),
+        ("leaklint --list-rules >&-", 0, ""),
+        ("leaklint nowhere 2>&-", 2, ""),
+        ("leaklint nowhere 2<a.py", 2, ""),
+        ("leaklint --no-such-flag 2<a.py", 2, ""),
+        ("leaklint 1<a.py", 2, "error: output"),
+        ("leaklint --version 1<a.py", 2, "error: output"),
+        ("leaklint-lsp <&-", 2, "closed"),
+    ],
+)
+def test_streams_that_cannot_be_used(command, status, message):
+    write("a.py", LEAKY), write("b.py", LEAKY)
+    result = subprocess.run(["sh", "-c", f"'{BIN}'/{command}"], capture_output=True, text=True)
+    assert result.returncode == status and message in result.stderr
+    assert result.stderr.count("\n") == bool(message) and "error:" not in result.stdout
 
 
 def test_explain_and_list_rules():
@@ -143,7 +221,7 @@ def test_checked_code_is_never_run():
 def test_a_file_without_ml_does_not_import_the_parser():
     write("a.py", "import os\nprint(os.getcwd())\n")
     result = run(env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    assert "leaklint.core" in result.stderr and "libcst" not in result.stderr
+    assert "leaklint.driver.core" in result.stderr and "libcst" not in result.stderr
 
 
 def test_the_python_function():

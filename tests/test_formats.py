@@ -11,6 +11,10 @@ import jsonschema
 import pytest
 from support import IMPORTS, LEAKY, MARKDOWN, NOTE_ONLY, RESAMPLE, SPLIT, notebook, run, write
 
+import leaklint
+from leaklint import report
+from leaklint.cli import FORMATS
+
 NOTEBOOK = notebook(MARKDOWN, IMPORTS, '%time a = "é"\n' + RESAMPLE, SPLIT)
 ODD_NAME = "a,b: `%<c>\n::error.py"
 ODD_SOURCE = IMPORTS + 'X, y = SMOTE("\x1b[2J```</b>]) -->").fit_resample(X, y)\n' + SPLIT
@@ -61,6 +65,7 @@ def test_json(project):
     (finding,) = json.loads(output("json"))
     assert finding["filename"] == str(project / "n.ipynb")
     assert (finding["code"], finding["severity"], finding["cell"]) == ("LK101", "error", 3)
+    assert finding["url"] is None
     assert finding["location"] == {"row": 2, "column": 8}
     assert finding["end_location"] == {"row": 2, "column": 34}
     assert [stop["cell"] for stop in finding["trace"]] == [3, 4]
@@ -136,6 +141,64 @@ def test_odd_names_and_source_stay_text():
     assert "`` a,b: `%<c>\\n::error.py:3:8 ``" in markdown and "\n````python\n" in markdown
     for label in re.findall(r'--> s\d\["(.*)"\]', markdown):
         assert not set(label.replace("<br>", "")) & set('"`<>[]')
+
+
+COMMANDS = [
+    "::warning::hi.py",
+    "  ::error::x.py",
+    "##[error]x.py",
+    "a ##[group].py",
+    "\n::debug::.py",
+]
+
+
+def obeyed(text):
+    """The lines that a GitHub runner would take for commands."""
+    return [line for line in text.splitlines() if re.search(r"^\s*::[\w-]+.*::|##\[", line)]
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_name_or_a_string_is_no_github_command(name):
+    for path in COMMANDS:
+        write(
+            path, IMPORTS + 'X, y = SMOTE("""\n::error::\n""").fit_resample(X, y)  ##[a]\n' + SPLIT
+        )
+    write("::notice::.py", "x = 1  # noqa: LK999\n")
+    result = run("--output-format", name)
+    assert "LK999" in result.stderr and not obeyed(result.stderr)
+    if name == "github":
+        assert [line[:23] for line in result.stdout.splitlines()] == ["::error title=leaklint "] * 5
+    else:
+        assert "LK101" in result.stdout and not obeyed(result.stdout)
+    if name == "gitlab":
+        assert {e["location"]["path"] for e in json.loads(result.stdout)} == set(COMMANDS)
+
+
+@pytest.mark.parametrize("argument", ["-\n::error::.py", "--##[error].py", "\n::error::.py"])
+def test_an_error_that_quotes_a_name_is_no_github_command(argument):
+    result = run(argument)
+    assert result.returncode == 2 and not obeyed(result.stderr)
+
+
+@pytest.mark.parametrize("command", [["git", "apply", "-p0"], ["patch", "-p0"]])
+def test_a_diff_of_odd_names_is_text_and_applies(command):
+    if not shutil.which(command[0]):
+        pytest.skip(f"needs {command[0]}")
+    paths = [write(name, LEAKY) for name in (*COMMANDS, "\x1b[2J\t.py", 'a"\\.py', "a b é.py")]
+    diff = run("--diff", "--unsafe-fixes").stdout
+    assert "\x1b" not in diff and not obeyed(diff)
+    subprocess.run(command, input=diff.encode(), check=True)
+    assert all("fit_resample(X_train, y_train)" in path.read_text() for path in paths)
+
+
+def test_markdown_fits_a_job_summary_and_keeps_the_errors():
+    (error,), (note,) = leaklint.check("é.py", source=LEAKY), leaklint.check(source=NOTE_ONLY)
+    huge = error._replace(primary=error.primary._replace(lines=("é" * 2**20,)))
+    text = "".join(report.render("markdown", report.Run([huge] + [note] * 5000 + [error] * 500)))
+    assert 2**19 < len(text.encode()) < 2**20 and text.count("### LK101") == 500
+    notes = 5000 - text.count("### LK105")
+    assert f"**{notes + 1:,} findings left out**" in text
+    assert f"1 error, {notes:,} notes (1 of LK101, {notes:,} of LK105)" in text
 
 
 def test_markdown_draws_errors_only():

@@ -123,8 +123,8 @@ def test_processes_change_nothing(method):
 def test_a_dead_worker_costs_one_file():
     many_files()
     setup = (
-        "import os\nfrom leaklint.driver import core\ncheck = core.check_content\n"
-        "core.check_content = lambda path, *rest: os._exit(9) if '0007' in path else check(path, "
+        "import os\nfrom leaklint.driver import core\ncheck = core.check_document\n"
+        "core.check_document = lambda d, *rest: os._exit(9) if '0007' in d.path else check(d, "
         "*rest)"
     )
     result = main_with(setup, "--jobs", "2")

@@ -73,6 +73,8 @@ def test_exclusion():
         ("per-file-ignores = 3", "must be a table"),
         ('baseline = "gone.json"', "`--write-baseline` creates one"),
         ("select = [", "pyproject.toml"),
+        ("select = []", "pyproject.toml: `select` is empty"),
+        (f'exclude = ["{"{a,b}" * 40}"]', "over 1,000 alternatives"),
     ],
 )
 def test_bad_settings(text, message):
@@ -81,6 +83,55 @@ def test_bad_settings(text, message):
     result = run()
     assert result.returncode == 2
     assert message in result.stderr and "Traceback" not in result.stderr
+
+
+def test_an_empty_select_may_be_extended():
+    write("a.py", LEAKY)
+    configure('select = []\nextend-select = ["LK1"]')
+    assert listed() == ["a.py LK101"]
+    configure("select = []")
+    assert listed("--extend-select", "LK1") == ["a.py LK101"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "tool.leaklint-ml",
+        "tool.leak_lint",
+        "tool.LeakLint",
+        "tool.leeklint",
+        "tools.leaklint",
+        "leaklint",
+    ],
+)
+def test_a_misspelled_table_is_named(table, capsys):
+    write("a.py", CLEAN), write("sub/b.py", CLEAN)
+    write("pyproject.toml", f"[tool.pylint]\n[tool.yamllint]\n[{table}]\nignore = []\n")
+    result = run()
+    assert result.returncode == 0 and result.stderr.count("\n") == 1
+    assert (
+        f"pyproject.toml:3: `[{table}]` is not read; the table is `[tool.leaklint]`"
+        in result.stderr
+    )
+    assert found(CLEAN) == [] and capsys.readouterr().err == result.stderr
+
+
+@pytest.mark.parametrize(
+    ("content", "status"),
+    [
+        ('[project]\nauthor = "é"\n'.encode("cp1252"), 1),
+        ('[project]\nauthor = "é"\ndependencies = ["leaklint-ml"]\n'.encode("cp1252"), 1),
+        ("[project]\n".encode("utf-16"), 1),
+        (b"[{{ template }}", 1),
+        ('[tool.leaklint]\nexclude = ["é"]\n'.encode("cp1252"), 2),
+        ("[tool.leaklint]\n".encode("utf-16"), 2),
+    ],
+)
+def test_a_bad_pyproject_matters_only_if_it_is_for_leaklint(content, status):
+    write("vendor/pyproject.toml", content), write("vendor/a.py", LEAKY)
+    result = run()
+    assert result.returncode == status
+    assert ("is not in UTF-8" in result.stderr) if status == 2 else not result.stderr
 
 
 def test_a_team_declares_its_own_names():
@@ -141,6 +192,56 @@ def test_writing_a_baseline_for_some_files_keeps_the_others():
     run("a.py", "--write-baseline", "known.json")
     with open("known.json") as file:
         assert [entry["path"] for entry in json.load(file)["findings"]] == ["b.py"]
+
+
+def test_writing_a_baseline_keeps_the_codes_that_were_not_checked():
+    def written(*arguments):
+        run("--write-baseline", "known.json", *arguments)
+        with open("known.json") as file:
+            return [entry["code"] for entry in json.load(file)["findings"]]
+
+    write("a.py", "X = X.drop_duplicates()\n" + LEAKY)
+    assert written() == written("--select", "LK3") == ["LK101", "LK105"]
+    write("a.py", LEAKY + "def (")
+    assert written() == ["LK001", "LK101", "LK105"]
+    write("a.py", CLEAN)
+    assert written("--ignore", "LK105") == ["LK105"]
+    assert written() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "broken", "moved", "otherwise"),
+    [
+        ("n.ipynb", "{", "\n\n{", "version https://git-lfs.github.com/spec/v1\n"),
+        ("n.ipynb", "[]", " []", "{}"),
+        ("a.py", b"\n\n\xff", b"\n\n\n\xff", "version https://git-lfs.github.com/spec/v1\n"),
+        ("a.py", LEAKY + "print 'a'", "\n" + LEAKY + "print 'a'", LEAKY + "print 'b'"),
+        (
+            "n.ipynb",
+            notebook(CLEAN, "x = ("),
+            notebook("", CLEAN, "\nx = ("),
+            notebook(CLEAN, "y = ("),
+        ),
+    ],
+)
+def test_a_baselined_file_that_breaks_in_another_way(name, broken, moved, otherwise):
+    write(name, broken)
+    assert run("--write-baseline", "known.json").stdout == "Recorded 1 finding in known.json.\n"
+    write(name, moved)
+    assert run("--baseline", "known.json").returncode == 0
+    write(name, otherwise)
+    assert run("--baseline", "known.json").returncode == 1
+
+
+def test_an_entry_without_a_cause_accepts_any_and_is_kept_as_it_is():
+    entry = {"path": "n.ipynb", "code": "LK001", "fingerprint": "e3b0c44298fc1c14", "count": 1}
+    stored = {"version": 1, "findings": [entry]}
+    path = write("known.json", json.dumps(stored))
+    for content in ("{", "[]"):
+        write("n.ipynb", content)
+        assert run("--baseline", path).returncode == 0
+    run(write("a.py", CLEAN), "--write-baseline", path)
+    assert json.loads(path.read_text()) == stored
 
 
 @pytest.mark.parametrize("content", ["precious", '{"version": 2, "findings": []}', "[]"])

@@ -29,23 +29,28 @@ def check(
     With `source`, `path` only names it: its suffix tells a notebook from a script, and settings
     and imports are found from its folder. Raises `FileNotFoundError` for a path that does not
     exist, and `ValueError` for an unknown code or bad settings. A file that cannot be read is an
-    LK001 finding.
+    LK001 finding. Likely mistakes in settings and `noqa` comments are named on standard error.
     """
     import os
 
     from leaklint.config.discovery import discover
     from leaklint.config.settings import Configuration, Selection
-    from leaklint.driver.core import check_content, check_file
+    from leaklint.driver.runner import Mode, Task, check_source, run_task
+    from leaklint.report.streams import warn
 
-    configuration = Configuration(Selection(select, extend_select, ignore))
+    configuration = Configuration(Selection(select, extend_select, ignore), warn=warn)
     if source is not None:
         name = os.fspath(path or "<source>")
-        return check_content(name, source, configuration.for_file(name), with_fixes=True)
-    return [
-        finding
-        for file in discover([os.fspath(path or ".")], configuration)
-        for finding in check_file(file, configuration.for_file(file), with_fixes=True)
-    ]
+        results = [check_source(name, source, configuration.for_file(name), with_fixes=True)]
+    else:
+        results = [
+            run_task(Task(file, configuration.for_file(file), Mode(offer_fixes=True)))
+            for file in discover([os.fspath(path or ".")], configuration)
+        ]
+    for result in results:
+        for message in result.warnings:
+            warn(message)
+    return [finding for result in results for finding in result.findings]
 
 
 def load_ipython_extension(shell: Shell) -> None:

@@ -1,14 +1,15 @@
 """The `leaklint` command."""
 
 import gc
-import io
-import os
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
 
+from leaklint.cli import hook
+from leaklint.report import streams
+from leaklint.report.text import printable
 from leaklint.version import __version__
 
 FORMATS = ("full", "concise", "json", "github", "gitlab", "sarif", "markdown")
@@ -22,7 +23,30 @@ def _prefixes(name: str, text: str) -> Callable[[F], F]:
     return click.option(name, multiple=True, callback=split, metavar="CODES", help=text)
 
 
-@click.command(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+class _Command(click.Command):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        streams.prepare()
+        try:
+            return super().main(*arguments, **options)
+        except OSError as error:
+            streams.complain(f"error: {error.filename or 'output'}: {error.strerror}")
+            sys.exit(2)
+        finally:
+            streams.settle(sys.stdout)
+            streams.settle(sys.stderr)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(
+                ctx, hook.with_files_marked(args) if hook.FLAG in args else args
+            )
+        except click.UsageError as error:  # it may quote a file's name
+            raise click.UsageError(printable(error.format_message()), ctx) from error
+
+
+@click.command(
+    cls=_Command, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.argument("paths", nargs=-1)
 @_prefixes("--select", "Check only these codes or prefixes, such as LK1,LK201.")
 @_prefixes("--extend-select", "Check these codes or prefixes too.")
@@ -47,6 +71,11 @@ def _prefixes(name: str, text: str) -> Callable[[F], F]:
 @click.option("--config", metavar="FILE", help="Take all settings from this TOML file.")
 @click.option("--isolated", is_flag=True, help="Read no settings.")
 @click.option("--force-exclude", is_flag=True, help="Apply `exclude` to named files too.")
+@click.option(
+    hook.FLAG,
+    is_flag=True,
+    help="For hooks: files come last, may look like flags, and are dropped unless Python.",
+)
 @click.option("--stdin-filename", metavar="NAME", help="The name of what is read from `-`.")
 @click.option(
     "-j", "--jobs", type=click.IntRange(1), help="Processes to use.  [default: by CPUs and work]"
@@ -65,9 +94,6 @@ def main(explain: str | None, list_rules: bool, **options: Any) -> None:
     from leaklint.cli import command
     from leaklint.config.settings import SettingsError
 
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
     try:
         if explain is not None:
             status = command.explain(explain)
@@ -77,16 +103,12 @@ def main(explain: str | None, list_rules: bool, **options: Any) -> None:
             )
         sys.stdout.flush()
     except SettingsError as error:
-        command.complain(f"error: {error}")
+        streams.complain(f"error: {error}")
         status = 2
     except KeyboardInterrupt:
         status = 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 141
-    except OSError as error:
-        command.complain(f"error: {error.filename or 'output'}: {error.strerror}")
-        status = 2
     finally:
         gc.freeze()  # spares the exit a walk over everything that was loaded
         gc.enable()

@@ -10,12 +10,20 @@ from typing import NamedTuple
 import click
 
 from leaklint import report
+from leaklint.cli import hook
 from leaklint.config.discovery import discover, is_excluded
-from leaklint.config.settings import Configuration, Selection, SettingsError, unknown
+from leaklint.config.settings import (
+    UNCHECKED_CODES,
+    Configuration,
+    Selection,
+    SettingsError,
+    unknown,
+)
 from leaklint.driver import runner
 from leaklint.driver.runner import Mode, Result, Task
-from leaklint.findings import SEVERITIES
-from leaklint.report.text import printable, summary
+from leaklint.findings import SEVERITIES, Finding
+from leaklint.report.streams import complain, tell, warn
+from leaklint.report.text import counted, printable, skipped, summary
 from leaklint.rules import RULES
 from leaklint.sources.read import size_limit
 
@@ -40,13 +48,10 @@ class Options(NamedTuple):
     config: str | None
     isolated: bool
     force_exclude: bool
+    pre_commit: bool
     stdin_filename: str | None
     jobs: int | None
     no_shortcuts: bool
-
-
-def complain(message: str) -> None:
-    print(f"leaklint: {printable(message)}", file=sys.stderr)
 
 
 def explain(code: str) -> int:
@@ -69,25 +74,31 @@ def check(options: Options) -> int:
     _validate(options)
     tasks = _tasks(options)
     if not tasks and not options.force_exclude:
-        complain("warning: no Python scripts or notebooks were found")
+        warn("no Python scripts or notebooks were found")
     results = _run_with_progress(tasks, options.jobs)
+    for message in (message for result in results for message in result.warnings):
+        warn(message)
+    if results and all(result.skip_reason for result in results):
+        warn(f"nothing was checked; {skipped([result.skip_reason for result in results])}")
     if options.write_baseline:
-        return _write_baseline(options.write_baseline, results)
-    _print(options, tasks, results)
+        return _write_baseline(options.write_baseline, tasks, results)
+    _print(options, results)
     for result in results:
         if result.error:
             complain(f"error: cannot fix {result.path}: {result.error}")
     if any(result.error for result in results):
         return 2
-    if options.diff:
-        fails = any(result.diff for result in results)
-    else:
-        fails = any(
-            SEVERITIES.index(finding.severity) <= SEVERITIES.index(task.settings.fail_on)
-            for task, result in zip(tasks, results, strict=True)
-            for finding in result.findings
-        )
+    fails = any(result.diff for result in results) or any(
+        SEVERITIES.index(finding.severity) <= SEVERITIES.index(task.settings.fail_on)
+        for task, result in zip(tasks, results, strict=True)
+        for finding in _reported(options, result)
+    )
     return int(fails and not options.exit_zero)
+
+
+def _reported(options: Options, result: Result) -> list[Finding]:
+    """A diff stands in for the findings, but cannot show what was not checked."""
+    return [f for f in result.findings if not options.diff or f.code in UNCHECKED_CODES]
 
 
 def _validate(options: Options) -> None:
@@ -105,6 +116,15 @@ def _reads_stdin(options: Options) -> bool:
     return "-" in options.paths or options.stdin_filename is not None
 
 
+def _read_stdin(limit: int) -> bytes:
+    if sys.stdin is None:
+        raise SettingsError("standard input is closed")
+    try:
+        return sys.stdin.buffer.read(limit)
+    except OSError as error:
+        raise SettingsError(f"cannot read standard input: {error.strerror}") from error
+
+
 def _tasks(options: Options) -> list[Task]:
     configuration = Configuration(
         Selection(options.select, options.extend_select or (), options.ignore or ()),
@@ -113,6 +133,7 @@ def _tasks(options: Options) -> list[Task]:
         fail_on=options.fail_on,
         baseline=options.baseline,
         takes_shortcuts=not options.no_shortcuts,
+        warn=warn,
     )
     applies = options.fix or options.diff
     shows = options.output_format in _FORMATS_WITH_FIXES and not (
@@ -124,11 +145,14 @@ def _tasks(options: Options) -> list[Task]:
         settings = configuration.for_file(name)
         if options.force_exclude and is_excluded(name, configuration):
             settings = settings._replace(codes=frozenset())
-        tasks = [Task(name, settings, mode, sys.stdin.buffer.read(size_limit(name) + 1))]
+        tasks = [Task(name, settings, mode, _read_stdin(size_limit(name) + 1))]
         if options.fix and len(tasks[0].content or b"") > size_limit(name):
             raise SettingsError("standard input is over the size limit")
     else:
-        files = discover(options.paths or ["."], configuration, options.force_exclude)
+        paths = options.paths or ["."]
+        if options.pre_commit:
+            paths = list(filter(hook.is_for_leaklint, paths))
+        files = discover(paths, configuration, options.force_exclude)
         tasks = [Task(file, configuration.for_file(file), mode) for file in files]
     if options.write_baseline:
         return [task._replace(settings=task.settings._replace(baseline=None)) for task in tasks]
@@ -166,37 +190,46 @@ def _run_with_progress(tasks: list[Task], jobs: int | None) -> list[Result]:
         return runner.run(tasks, jobs, on_done)
 
 
-def _write_baseline(path: str, results: list[Result]) -> int:
+def _write_baseline(path: str, tasks: list[Task], results: list[Result]) -> int:
     from leaklint.config import baseline
 
     findings = [finding for result in results for finding in result.findings]
-    baseline.write(path, findings, [result.path for result in results])
-    print(f"Recorded {len(findings)} finding{'s' * (len(findings) != 1)} in {printable(path)}.")
+    checked = {
+        task.path: task.settings.codes_for(task.path)
+        & (RULES.keys() if result.is_readable else {"LK001"})
+        for task, result in zip(tasks, results, strict=True)
+    }
+    baseline.write(path, findings, checked)
+    print(f"Recorded {counted(len(findings), 'finding')} in {printable(path)}.")
     return 0
 
 
-def _print(options: Options, tasks: list[Task], results: list[Result]) -> None:
+def _print(options: Options, results: list[Result]) -> None:
+    findings = [finding for result in results for finding in _reported(options, result)]
     if options.diff:
         for result in results:
             sys.stdout.buffer.write(result.diff.encode("utf-8", "surrogateescape"))
+        tell("".join(report.render("concise", report.Run(findings))))
         return
     stream = sys.stdout
     if options.fix and _reads_stdin(options):
         sys.stdout.buffer.write(results[0].content or b"")
         stream = sys.stderr
+    reasons = [result.skip_reason for result in results if result.skip_reason]
     run = report.Run(
-        [finding for result in results for finding in result.findings],
-        files=len(tasks),
+        findings,
+        files=len(results) - len(reasons),
         fixed=sum(result.fixed for result in results),
         contents={result.path: result.content for result in results if result.content is not None},
         colour=not os.environ.get("NO_COLOR")
         and bool(os.environ.get("FORCE_COLOR") or stream.isatty()),
+        skipped=reasons,
     )
     if options.statistics:
         from leaklint.report import statistics
 
-        stream.writelines(statistics.render(run, as_json=options.output_format == "json"))
+        stream.writelines(statistics.render(run, is_json=options.output_format == "json"))
     else:
         stream.writelines(report.render(options.output_format, run))
     if run.fixed and options.output_format != "full":
-        print(summary(run), file=sys.stderr)
+        tell(summary(run) + "\n")

@@ -3,18 +3,27 @@
 import hashlib
 import json
 import os
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
-from leaklint.config.settings import SettingsError
+from leaklint.config.settings import UNCHECKED_CODES, SettingsError
 from leaklint.findings import Finding
 from leaklint.sources.lines import STRING_OR_COMMENT
 from leaklint.sources.write import write_atomically
 
 VERSION = 1
-Key = tuple[str, str, str]
-"""A path from the baseline's folder, a code, and a fingerprint."""
+
+
+class Key(NamedTuple):
+    path: str
+    """From the baseline's folder."""
+    code: str
+    fingerprint: str
+    cause: str
+    """A digest of why something could not be checked. An entry without one accepts any cause."""
 
 
 def fingerprint(finding: Finding) -> str:
@@ -29,6 +38,10 @@ def fingerprint(finding: Finding) -> str:
     text = "".join(text.replace("\\\n", "").split())
     for bracket in ")]}":
         text = text.replace(f",{bracket}", bracket)
+    return _digest(text)
+
+
+def _digest(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
 
 
@@ -38,7 +51,10 @@ def _relative(path: str, baseline: str) -> str:
 
 
 def _key(finding: Finding, baseline: str) -> Key:
-    return _relative(finding.span.path, baseline), finding.code, fingerprint(finding)
+    cause = ""
+    if finding.code in UNCHECKED_CODES:  # less its numbers, which move with lines and cells
+        cause = _digest(re.sub(r"\b\d+\b", "", finding.message))
+    return Key(_relative(finding.span.path, baseline), finding.code, fingerprint(finding), cause)
 
 
 def load(path: str) -> Counter[Key]:
@@ -61,9 +77,8 @@ def _load(path: str, _version_on_disk: object) -> Counter[Key]:
         if version == VERSION:
             counts: Counter[Key] = Counter()
             for entry in stored["findings"]:
-                counts[str(entry["path"]), entry["code"], entry["fingerprint"]] += int(
-                    entry["count"]
-                )
+                fields = entry["path"], entry["code"], entry["fingerprint"], entry.get("cause", "")
+                counts[Key(*map(str, fields))] += int(entry["count"])
             return counts
     except (ValueError, LookupError, TypeError, RecursionError, OverflowError) as error:
         raise SettingsError(f"{path} is not a leaklint baseline ({error!r})") from error
@@ -74,23 +89,28 @@ def new_findings(findings: list[Finding], path: str) -> list[Finding]:
     known, used, new = load(path), Counter[Key](), []
     for finding in findings:
         key = _key(finding, path)
-        used[key] += 1
-        if used[key] > known[key]:
+        for entry in (key, key._replace(cause="")):
+            if used[entry] < known[entry]:
+                used[entry] += 1
+                break
+        else:
             new.append(finding)
     return new
 
 
-def write(path: str, findings: Iterable[Finding], checked: Iterable[str]) -> None:
-    """Record the findings. Entries for files that exist and were not checked are kept."""
+def write(path: str, findings: Iterable[Finding], checked: Mapping[str, Collection[str]]) -> None:
+    """Record the findings. `checked` has the codes that were checked in each file. Other entries
+    are kept while their files exist."""
     counts = Counter(_key(finding, path) for finding in findings)
     if os.path.exists(path) and os.path.getsize(path):
-        replaced, folder = {_relative(file, path) for file in checked}, os.path.dirname(path)
+        replaced = {_relative(file, path): codes for file, codes in checked.items()}
         for key, count in load(path).items():
-            if key[0] not in replaced and os.path.exists(os.path.join(folder, key[0])):
+            exists = os.path.exists(os.path.join(os.path.dirname(path), key.path))
+            if exists and key.code not in replaced.get(key.path, ()):
                 counts[key] = count
     entries = [
-        {"path": file, "code": code, "fingerprint": digest, "count": count}
-        for (file, code, digest), count in sorted(counts.items())
+        {field: value for field, value in key._asdict().items() if value} | {"count": count}
+        for key, count in sorted(counts.items())
     ]
     content = json.dumps({"version": VERSION, "findings": entries}, indent=2) + "\n"
     try:

@@ -10,8 +10,9 @@ from leaklint.analysis import collector
 from leaklint.config.settings import Settings
 from leaklint.driver import core
 from leaklint.findings import Finding
+from leaklint.report.text import location
 from leaklint.sources import read
-from leaklint.sources.document import UnreadableError
+from leaklint.sources.document import Document, UnreadableError
 
 BYTES_WORTH_A_PROCESS = 100_000
 """About what one process checks in the time that it takes to start another."""
@@ -43,6 +44,10 @@ class Result(NamedTuple):
     content: bytes | None = None
     error: str = ""
     """Why the fixes could not be written."""
+    skip_reason: str = ""
+    is_readable: bool = True
+    warnings: tuple[str, ...] = ()
+    """Likely mistakes in the file's `noqa` comments."""
 
 
 def _run_and_tidy(task: Task) -> Result:
@@ -55,13 +60,41 @@ def run_task(task: Task) -> Result:
     try:
         content = read.read_bytes(path) if content is None else content
     except UnreadableError as error:
-        return Result(path, core.unreadable(path, error, settings))
-    findings = core.check_content(path, content, settings, mode.offer_fixes)
-    if not (mode.apply_fixes and any(finding.fix for finding in findings)):
-        return Result(path, findings, content=task.content)
+        return _unreadable(path, error, settings)
+    result = check_source(path, content, settings, mode.offer_fixes)._replace(content=task.content)
+    if not (mode.apply_fixes and any(finding.fix for finding in result.findings)):
+        return result
     from leaklint.driver.repair import repair
 
-    return repair(task, content, findings)
+    return repair(task, content, result)
+
+
+def check_source(path: str, content: bytes | str, settings: Settings, with_fixes: bool) -> Result:
+    try:
+        document = read.load(path, content)
+    except UnreadableError as error:
+        return _unreadable(path, error, settings)
+    if document.skip_reason:
+        return Result(path, [], skip_reason=document.skip_reason)
+    findings = core.check_document(document, settings, with_fixes)
+    return Result(
+        path,
+        findings,
+        is_readable=all(finding.code != "LK001" for finding in findings),
+        warnings=_noqa_mistakes(document) if settings.obeys_noqa and settings.codes else (),
+    )
+
+
+def _unreadable(path: str, error: UnreadableError, settings: Settings) -> Result:
+    return Result(path, core.unreadable(path, error, settings), is_readable=False)
+
+
+def _noqa_mistakes(document: Document) -> tuple[str, ...]:
+    if not any("noqa" in cell.text.lower() for cell in document.cells):
+        return ()
+    from leaklint.config.noqa import mistakes
+
+    return tuple(f"{location(span)}: {message}" for span, message in mistakes(document))
 
 
 def usable_cpus() -> int:
@@ -115,7 +148,8 @@ def _in_processes(tasks: Sequence[Task], sizes: dict[str, int], jobs: int) -> It
             died: list[list[Task]] = []
             yield from _pool([[task]], 1, died)
             if died:
-                yield Result(task.path, [core.fault(task.path, "its worker process died")])
+                fault = core.fault(task.path, "its worker process died")
+                yield Result(task.path, [fault], is_readable=False)
         batches = lost[jobs:]
 
 

@@ -1,7 +1,7 @@
 """Output formats. Each is a module with a `render` that turns a `Run` into text."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
@@ -11,10 +11,13 @@ from leaklint.findings import Finding
 class Run(NamedTuple):
     findings: list[Finding]
     files: int = 1
+    """How many were checked."""
     fixed: int = 0
     contents: dict[str, bytes] = {}  # noqa: RUF012
     """The content of files that are not on disk."""
     colour: bool = False
+    skipped: Sequence[str] = ()
+    """The reason for each file that was not checked."""
 
 
 def render(name: str, run: Run) -> Iterable[str]:

@@ -7,7 +7,7 @@ import click
 
 from leaklint.findings import Finding, Label
 from leaklint.report import Run
-from leaklint.report.text import headline, location, printable, summary
+from leaklint.report.text import clipped, headline, location, printable, summary
 
 MAX_LINES = 5
 MAX_WIDTH = 140
@@ -74,18 +74,14 @@ def _rows(label: Label) -> Iterator[tuple[str, str, int, int]]:
         )
         if len(before + marked + after) > MAX_WIDTH:
             before = before if len(before) < 50 else "..." + before[-40:]
-            marked = _clipped(marked, MAX_WIDTH - len(before))
-            after = _clipped(after, max(MAX_WIDTH - len(before + marked), 3))
+            marked = clipped(marked, MAX_WIDTH - len(before))
+            after = clipped(after, max(MAX_WIDTH - len(before + marked), 3))
         width = max(_width(marked), 1) if index in (0, last) else 0
         yield str(span.line + index), before + marked + after, _width(before), width
 
 
 def _shown(text: str) -> str:
     return printable(text.replace("\t", "    "))
-
-
-def _clipped(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
 def _width(text: str) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.report import Run
 from leaklint.report.physical import Locator, description
-from leaklint.report.text import location, printable
+from leaklint.report.text import location, without_controls
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
@@ -12,7 +12,7 @@ _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 def _escaped(text: str, also: str = "") -> str:
     for character in "%\r\n" + also:
         text = text.replace(character, f"%{ord(character):02X}")
-    return printable(text)
+    return without_controls(text)
 
 
 def render(run: Run) -> Iterator[str]:

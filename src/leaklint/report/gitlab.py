@@ -1,13 +1,13 @@
 """A GitLab Code Quality report."""
 
 import hashlib
-import json
 from collections import Counter
 from collections.abc import Iterator
 
 from leaklint.config.baseline import fingerprint
 from leaklint.report import Run
 from leaklint.report.physical import Locator, description
+from leaklint.report.text import as_json
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
 
@@ -30,4 +30,4 @@ def render(run: Run) -> Iterator[str]:
                 },
             }
         )
-    yield json.dumps(entries, indent=2) + "\n"
+    yield as_json(entries)

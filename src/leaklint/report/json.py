@@ -1,16 +1,16 @@
 """An array in ruff's shape, plus each finding's trace."""
 
-import json
 import os
 from collections.abc import Iterator
 
 from leaklint.findings import Finding, Fix, Span
 from leaklint.report import Run
+from leaklint.report.text import as_json
 from leaklint.rules import RULES
 
 
 def render(run: Run) -> Iterator[str]:
-    yield json.dumps([_finding(finding) for finding in run.findings], indent=2) + "\n"
+    yield as_json([_finding(finding) for finding in run.findings])
 
 
 def _place(span: Span) -> dict[str, object]:
@@ -27,6 +27,7 @@ def _finding(finding: Finding) -> dict[str, object]:
         "name": RULES[finding.code].name,
         "message": finding.message,
         "severity": finding.severity,
+        "url": None,
         "filename": os.path.abspath(finding.span.path),
         **_place(finding.span),
         "noqa_row": finding.statement.span.end_line,

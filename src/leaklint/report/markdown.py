@@ -1,31 +1,59 @@
 """Markdown for a job summary or a review, with a Mermaid diagram of each error."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
-from leaklint.findings import Finding, Label
+from leaklint.findings import SEVERITIES, Finding, Label
 from leaklint.report import Run
-from leaklint.report.text import location, printable, summary
+from leaklint.report.text import by_level, clipped, counted, location, printable, summary
 
 MAX_NODE_WIDTH = 60
+MAX_BYTES = 1_000_000
+"""For the findings. GitHub drops a job summary of over 1 MiB, and the rest is for the totals."""
 
 
 def render(run: Run) -> Iterator[str]:
-    yield f"## leaklint\n\n{summary(run)}\n"
-    for finding in run.findings:
-        yield f"\n### {finding.code} ({finding.severity}) at {_code(location(finding.span))}\n\n"
-        yield _prose(finding.message) + "\n"
-        if finding.primary.lines:
-            yield "\n" + _block(
-                "python", [printable(line.expandtabs(4)) for line in finding.primary.lines]
-            )
-        if finding.severity == "error" and finding.trace:
-            yield "\n" + _block("mermaid", list(_diagram(finding)))
-        items = [f"{_code(location(label.span))}: {_prose(label.text)}" for label in finding.trace]
-        notes = (("Why it matters", finding.note), ("What to do", finding.help))
-        items += [f"**{title}:** {_prose(text)}" for title, text in notes if text]
-        if items:
-            yield "\n" + "".join(f"- {item}\n" for item in items)
+    sections, room = {}, MAX_BYTES
+    numbered = list(enumerate(run.findings))
+    for number, finding in sorted(numbered, key=lambda each: SEVERITIES.index(each[1].severity)):
+        section = "".join(_section(finding))
+        # The most that it can take, whatever the output's encoding and line ends.
+        size = len(section.encode("ascii", "backslashreplace")) + section.count("\n")
+        if size <= room:
+            sections[number], room = section, room - size
+    yield f"## leaklint\n\n{_prose(summary(run))}\n"
+    if left_out := [finding for number, finding in numbered if number not in sections]:
+        yield _omission(left_out)
+    yield from (sections[number] for number in sorted(sections))
+
+
+def _omission(findings: list[Finding]) -> str:
+    codes = Counter(sorted(finding.code for finding in findings))
+    return (
+        f"\n**{counted(len(findings), 'finding')} left out**, to stay under GitHub's 1 MiB: "
+        f"{by_level(findings)} ({', '.join(f'{n:,} of {code}' for code, n in codes.items())}). "
+        "`--output-format concise` lists them all.\n"
+    )
+
+
+def _section(finding: Finding) -> Iterator[str]:
+    yield f"\n### {finding.code} ({finding.severity}) at {_code(location(finding.span))}\n\n"
+    yield _prose(finding.message) + "\n"
+    if finding.primary.lines:
+        yield "\n" + _block("python", [_source(line) for line in finding.primary.lines])
+    if finding.severity == "error" and finding.trace:
+        yield "\n" + _block("mermaid", list(_diagram(finding)))
+    items = [f"{_code(location(label.span))}: {_prose(label.text)}" for label in finding.trace]
+    notes = (("Why it matters", finding.note), ("What to do", finding.help))
+    items += [f"**{title}:** {_prose(text)}" for title, text in notes if text]
+    if items:
+        yield "\n" + "".join(f"- {item}\n" for item in items)
+
+
+def _source(line: str) -> str:
+    """A line of a string may look like `::command::`, which a job's log would obey."""
+    return re.sub(r"^( *):(?=:.*::)", r"\1\\x3a", printable(line.expandtabs(4)))
 
 
 def _fence(text: str, shortest: int) -> str:
@@ -52,7 +80,7 @@ def _prose(text: str) -> str:
 def _node(label: Label) -> str:
     span = label.span
     code = " ".join("\n".join(label.lines)[span.column - 1 :].split())
-    code = code if len(code) <= MAX_NODE_WIDTH else code[: MAX_NODE_WIDTH - 3] + "..."
+    code = clipped(code, MAX_NODE_WIDTH)
     place = f"line {span.line}" if span.cell is None else f"cell {span.cell}, line {span.line}"
     return "<br>".join(
         re.sub(r"[^\w ,.=()-]|_", lambda found: f"#{ord(found[0])};", printable(text))

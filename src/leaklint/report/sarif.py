@@ -1,6 +1,5 @@
 """SARIF 2.1.0, as GitHub code scanning reads it."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from urllib.parse import quote
 from leaklint.findings import Finding, Fix, Label
 from leaklint.report import Run
 from leaklint.report.physical import Locator, description, with_cell
+from leaklint.report.text import as_json
 from leaklint.rules import RULES, Rule
 from leaklint.version import __version__
 
@@ -28,7 +28,7 @@ def render(run: Run) -> Iterator[str]:
             {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
         ],
     }
-    yield json.dumps(log, indent=2) + "\n"
+    yield as_json(log)
 
 
 def _message(text: str) -> Json:

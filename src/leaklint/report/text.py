@@ -1,21 +1,41 @@
 """Wording that the formats for people share."""
 
+import os
 from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from leaklint.findings import SEVERITIES, Finding, Span
 from leaklint.report import Run, relative
 
+MAX_REASONS = 3
+MAX_REASON_WIDTH = 100
+_LOG_COMMAND = "##["
+"""GitHub Actions obeys this anywhere in a line of a job's log, and `::` at the start of one."""
+
 
 def printable(text: str) -> str:
-    """Spell out what a terminal would obey rather than show."""
+    """Spell out what a terminal or a job's log would obey rather than show."""
+    return without_controls(text).replace(_LOG_COMMAND, r"##\x5b")
+
+
+def without_controls(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
+def as_json(value: object) -> str:
+    import json
+
+    return json.dumps(value, indent=2).replace(_LOG_COMMAND, r"##\u005b") + "\n"
+
+
 def location(span: Span) -> str:
     cell = "" if span.cell is None else f"cell {span.cell}:"
-    return f"{printable(relative(span.path))}:{cell}{span.line}:{span.column}"
+    path = printable(relative(span.path))
+    if f"{path}:".lstrip().startswith("::"):
+        path = os.path.join(os.curdir, path)
+    return f"{path}:{cell}{span.line}:{span.column}"
 
 
 def headline(finding: Finding) -> str:
@@ -26,11 +46,32 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def by_level(findings: Iterable[Finding]) -> str:
+    levels = Counter(finding.severity for finding in findings)
+    return ", ".join(counted(levels[level], level) for level in SEVERITIES if levels[level])
+
+
+def skipped(reasons: Sequence[str]) -> str:
+    counts = Counter(reasons)
+    shown = [
+        printable(clipped(reason, MAX_REASON_WIDTH)) + f" ({count:,})" * (len(counts) > 1)
+        for reason, count in counts.most_common(MAX_REASONS)
+    ]
+    shown += ["and other reasons"] * (len(counts) > MAX_REASONS)
+    return f"{counted(len(reasons), 'file')} skipped: {'; '.join(shown)}."
+
+
 def summary(run: Run) -> str:
-    levels = Counter(finding.severity for finding in run.findings)
-    found = ", ".join(counted(levels[level], level) for level in SEVERITIES if levels[level])
-    text = f"Found {found}" if found else "No findings"
+    if run.skipped and not run.files:
+        return f"Nothing was checked. {skipped(run.skipped)}"
+    text = f"Found {by_level(run.findings)}" if run.findings else "No findings"
     text += f" in {counted(run.files, 'file')}."
+    if run.skipped:
+        text += f" {skipped(run.skipped)}"
     if run.fixed:
         text = f"Fixed {run.fixed:,}. {text}"
     safe = Counter(finding.fix.safe for finding in run.findings if finding.fix)
