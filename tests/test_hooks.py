@@ -41,6 +41,28 @@ def test_pre_commit_blocks_a_leak_and_passes_clean_code(project, monkeypatch):
     assert "a.py:3:8: LK101" in blocked.stderr and "n.ipynb:cell 1:3:8: LK101" in blocked.stderr
     assert commit(CLEAN).returncode == 0
 
+    def hook(*arguments):
+        repository["hooks"][0]["args"] = arguments
+        write(".pre-commit-config.yaml", json.dumps({"repos": [repository]})), git("add", ".")
+        return run("run", "--verbose", program="pre-commit")
+
+    write("-x.py", LEAKY), write("notes.txt", LEAKY), write("report.qmd", "")
+    write("--exit-zero", "#!/usr/bin/env python\n" + LEAKY).chmod(0o755)
+    result = hook()
+    assert result.returncode == 1 and "Found 2 errors in 3 files" in result.stdout
+    assert "\n-x.py:3:8" in result.stdout and "\n--exit-zero:4:8" in result.stdout
+    result = hook("--output-format", "concise", "--exit-zero")
+    assert result.returncode == 0 and result.stdout.count("LK101") == 2
+    write("quiet.toml", '[tool.leaklint]\nignore = ["LK1"]\n')
+    assert "No findings in 3 files" in hook("--config", "quiet.toml").stdout
+    assert "No findings in 3 files" in hook("--ignore=LK1", "--").stdout
+
+
+def test_the_hook_checks_nothing_else_when_it_is_given_no_python():
+    write("a.py", LEAKY), write("notes.txt", LEAKY)
+    result = run("--force-exclude", "--pre-commit", "notes.txt")
+    assert (result.returncode, result.stderr) == (0, "")
+
 
 def flake8(*arguments, **options):
     lines = run("--isolated", *arguments, program="flake8", **options).stdout.splitlines()
@@ -65,6 +87,23 @@ def test_flake8_obeys_settings_and_noqa():
     assert flake8() == [] and flake8("--disable-noqa") == ["./a.py:3:8: LK101"]
     write("pyproject.toml", '[tool.leaklint]\nignore = ["LK101"]\n')
     assert flake8("--disable-noqa") == []
+
+
+def test_flake8_hides_what_was_not_checked_only_when_told_to():
+    write("a.py", LEAKY + "x = " + "(" * 120 + ")" * 120 + "\n")
+    assert [line[-5:] for line in flake8("--select", "LK3")] == ["LK001"]
+    assert flake8("--select", "LK3", "--extend-ignore", "LK0") == flake8("--select", "E501") == []
+    write("a.py", LEAKY + "def (")
+    assert "E999" in run("--isolated", "--select", "LK3", program="flake8").stdout
+    assert run("--isolated", "--select=LK3", "--ignore=LK001", program="flake8").returncode == 0
+
+
+def test_flake8_names_likely_mistakes():
+    write("a.py", "x = 1  # noqa: LK999\n"), write("b.py", "")
+    write("pyproject.toml", "[tool.leaklint-ml]\n")
+    result = run("--isolated", "--jobs=1", program="flake8")
+    assert result.returncode == 0
+    assert result.stderr.count("LK999") == result.stderr.count("leaklint-ml") == 1
 
 
 @pytest.fixture

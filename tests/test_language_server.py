@@ -1,11 +1,17 @@
 """The language server, over stdio with a real client."""
 
 import asyncio
+import re
 
+import pytest
 import pytest_lsp
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 from support import BIN, CLEAN, IMPORTS, LEAKY, RESAMPLE, SPLIT, found, write
+
+from leaklint.findings import Finding, Label, Span
+from leaklint.integrations import server
+from leaklint.integrations.workspace import EditorWorkspace
 
 
 @pytest_lsp.fixture(config=ClientServerConfig(server_command=[str(BIN / "leaklint-lsp")]))
@@ -43,7 +49,7 @@ async def actions(client, uri, diagnostic):
 
 
 def edited(text, edits):
-    lines = text.splitlines(keepends=True)
+    lines = re.findall(r"[^\n]*\n?", text)
     for edit in reversed(edits):
         start, end = (
             len("".join(lines[: p.line])) + p.character for p in (edit.range.start, edit.range.end)
@@ -88,6 +94,75 @@ async def test_the_quick_fix_and_the_noqa(client, project):
     assert repaired.endswith("\r\nX_train, y_train = SMOTE().fit_resample(X_train, y_train)\r\n")
     assert "(X, y)  # noqa: LK101\r\n" in silenced
     assert found(repaired) == found(silenced) == []
+
+
+def typed(line, character, text):
+    position = types.Position(line, character)
+    return types.TextDocumentContentChangePartial(types.Range(position, position), text)
+
+
+@pytest.mark.parametrize("is_cell", [False, True])
+async def test_typing_below_what_only_python_takes_for_a_line_end(client, project, is_cell):
+    uri, book = (project / "a b.py").as_uri(), (project / "n.ipynb").as_uri()
+    above = "\f\n# a\u2028b\x85c\x0bd\x1ce\u2029f\n" + IMPORTS
+    document, edit = (
+        types.VersionedTextDocumentIdentifier(2, uri),
+        typed(4, 0, "n = 1\n" + RESAMPLE),
+    )
+    if is_cell:
+        cells = [types.NotebookCell(types.NotebookCellKind.Code, uri)]
+        client.notebook_document_did_open(
+            types.DidOpenNotebookDocumentParams(
+                types.NotebookDocument(book, "jupyter-notebook", 1, cells),
+                [types.TextDocumentItem(uri, "python", 1, above + SPLIT)],
+            )
+        )
+        content = [types.NotebookDocumentCellContentChanges(document, [edit])]
+        event = types.NotebookDocumentChangeEvent(
+            cells=types.NotebookDocumentCellChanges(text_content=content)
+        )
+        version = types.VersionedNotebookDocumentIdentifier(2, book)
+        client.notebook_document_did_change(types.DidChangeNotebookDocumentParams(version, event))
+    else:
+        open_script(client, uri, above + SPLIT)
+        client.text_document_did_change(types.DidChangeTextDocumentParams(document, [edit]))
+    fix, _ = await actions(client, uri, *await codes(client, uri, ["LK101"]))
+    assert edited(above + edit.text + SPLIT, fix.edit.changes[uri]) == (
+        f"{above}n = 1\n{SPLIT}X_train, y_train = SMOTE().fit_resample(X_train, y_train)\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("encoding", "position", "wanted"),
+    [
+        ("utf-16", (0, 2), "😀|é\r\nb\rc\n"),
+        ("utf-8", (0, 4), "😀|é\r\nb\rc\n"),
+        ("utf-32", (0, 1), "😀|é\r\nb\rc\n"),
+        ("utf-16", (0, 99), "😀é|\r\nb\rc\n"),
+        ("utf-16", (2, 0), "😀é\r\nb\r|c\n"),
+        ("utf-16", (3, 0), "😀é\r\nb\rc\n|"),
+        ("utf-16", (9, 9), "😀é\r\nb\rc\n|"),
+    ],
+)
+def test_positions_are_the_protocols(encoding, position, wanted):
+    workspace = EditorWorkspace(None, position_encoding=encoding)
+    workspace.put_text_document(types.TextDocumentItem("a:b", "python", 1, wanted.replace("|", "")))
+    workspace.update_text_document(
+        types.VersionedTextDocumentIdentifier(2, "a:b"), typed(*position, "|")
+    )
+    assert workspace.get_text_document("a:b").source == wanted
+
+
+async def test_a_partial_check_is_shown_and_a_half_typed_cell_is_not(project, monkeypatch):
+    label = Label(Span(str(project / "a.py"), None, 1, 1, 1, 2), "", ("x",))
+    findings = [Finding(code, "warning", "why", label, label) for code in ("LK002", "LK003")]
+    monkeypatch.setattr(server, "check_document", lambda *arguments: findings)
+    running, published = server.Server(), asyncio.Queue()
+    running.protocol._workspace = EditorWorkspace(None)
+    running.text_document_publish_diagnostics = published.put_nowait
+    running.schedule(write(project / "a.py", "x").as_uri())
+    async with asyncio.timeout(60):
+        assert [d.code for d in (await published.get()).diagnostics] == ["LK003"]
 
 
 async def test_a_trace_into_another_file(client, project):

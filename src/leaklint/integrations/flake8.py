@@ -2,12 +2,18 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import cache
 from typing import ClassVar
 
-from leaklint.config.settings import Configuration, SettingsError
-from leaklint.driver.core import check_content
+from leaklint.config.settings import UNCHECKED_CODES, Configuration, SettingsError
+from leaklint.driver.runner import check_source
+from leaklint.report.streams import warn
 from leaklint.rules import RULES
 from leaklint.version import __version__
+
+_UNREADABLE = ("E902", "E999")
+"""flake8 runs no plugin on a file that it cannot read or parse, and gives these for LK001."""
+_warn_once = cache(warn)
 
 
 class Plugin:
@@ -24,10 +30,15 @@ class Plugin:
     def parse_options(cls, options: Namespace) -> None:
         cls._selected = (*(options.select or ()), *(options.extend_select or ()))
         cls._obeys_noqa = not options.disable_noqa
+        if options.select and any(code.startswith(cls._selected) for code in RULES):
+            # As in the command, only `ignore` hides that something was not checked.
+            ignored = (*(options.ignore or ()), *(options.extend_ignore or ()))
+            kept = [*UNCHECKED_CODES, *(() if "LK001".startswith(ignored) else _UNREADABLE)]
+            options.select = [*options.select, *(c for c in kept if not c.startswith(ignored))]
 
     def run(self) -> Iterator[tuple[int, int, str, type]]:
         try:
-            settings = Configuration().for_file(self._filename)
+            settings = Configuration(warn=_warn_once).for_file(self._filename)
             # flake8 has no levels, so a note would fail the run: it must be selected there.
             notes = {code for code, rule in RULES.items() if rule.severity == "note"}
             selected = {code for code in notes if code.startswith(self._selected)}
@@ -35,11 +46,13 @@ class Plugin:
                 (settings.codes - notes) | (selected & settings.codes) | (notes & {*self._selected})
             )
             settings = settings._replace(codes=codes, obeys_noqa=self._obeys_noqa)
-            findings = check_content(self._filename, self._source, settings)
+            result = check_source(self._filename, self._source, settings, with_fixes=False)
         except SettingsError as error:
             yield 1, 0, f"LK001 {error}", type(self)
             return
-        for finding in findings:
+        for message in result.warnings:
+            warn(message)
+        for finding in result.findings:
             yield (
                 finding.span.line,
                 finding.span.column - 1,

@@ -15,6 +15,7 @@ from leaklint.config.settings import Configuration, SettingsError
 from leaklint.driver.core import wanted
 from leaklint.findings import Finding
 from leaklint.report.full import show
+from leaklint.report.streams import warn
 from leaklint.sources import read
 from leaklint.sources.document import Document, UnreadableError
 from leaklint.sources.modules import ModuleFinder
@@ -27,7 +28,7 @@ _watchers: dict[Shell, Watcher] = {}
 
 class Watcher:
     def __init__(self) -> None:
-        self._settings = Configuration().for_file(NAME)._replace(baseline=None)
+        self._settings = Configuration(warn=warn).for_file(NAME)._replace(baseline=None)
         finder = ModuleFinder(NAME, catalog.INSTALLED)
         self._session = Session(NAME, finder, dict(self._settings.declared))
         self._codes = self._settings.codes_for(NAME) - {"LK001", "LK002"}

@@ -12,6 +12,9 @@ from leaklint.version import __version__
 @click.version_option(__version__, message="leaklint-lsp %(version)s")
 def main(stdio: bool) -> None:
     """Run leaklint's language server on standard input and output."""
+    if sys.stdin is None or sys.stdout is None:
+        click.echo("leaklint-lsp needs standard input and output, and one is closed", err=True)
+        sys.exit(2)
     try:
         from leaklint.integrations.server import create_server
     except ModuleNotFoundError as error:

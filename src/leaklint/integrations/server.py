@@ -4,9 +4,11 @@ import asyncio
 import gc
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -17,6 +19,7 @@ from leaklint.config.noqa import suppression
 from leaklint.config.settings import Configuration, SettingsError
 from leaklint.driver.core import check_document
 from leaklint.findings import Edit, Finding, Span
+from leaklint.integrations.workspace import EditorWorkspace
 from leaklint.rules import RULES
 from leaklint.sources import read
 from leaklint.sources.document import Document
@@ -25,6 +28,8 @@ from leaklint.version import __version__
 
 QUIET_SECONDS = 0.002
 """Edits that are already waiting are taken in before a check starts."""
+_HALF_TYPED = ("LK001", "LK002")
+"""Code that does not parse is not worth a diagnostic while it is being typed."""
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,
@@ -50,7 +55,7 @@ class Server(LanguageServer):
         )
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._published: dict[str, dict[str, list[types.Diagnostic]]] = {}
-        self._complaint = ""
+        self._complaints: set[str] = set()
 
     def owner(self, uri: str) -> str:
         """The notebook that holds a cell, or else the script itself."""
@@ -83,7 +88,7 @@ class Server(LanguageServer):
                 number: cell.document
                 for number, cell in enumerate(notebook.cells, 1)
                 if cell.kind == types.NotebookCellKind.Code
-                and cell.document in self.workspace.text_documents
+                and unquote(cell.document) in self.workspace.text_documents
             }
         path = to_fs_path(uri) or str(Path(self.workspace.root_path or ".", "untitled"))
         cells = (read.cell(n, self.workspace.get_text_document(u).source) for n, u in uris.items())
@@ -91,7 +96,7 @@ class Server(LanguageServer):
 
     def _check(self, buffer: Buffer, with_fixes: bool = False) -> list[Finding]:
         try:
-            configuration = Configuration()
+            configuration = Configuration(warn=partial(self._complain, types.MessageType.Warning))
             if is_excluded(buffer.document.path, configuration):
                 return []
             settings = configuration.for_file(buffer.document.path)
@@ -99,22 +104,23 @@ class Server(LanguageServer):
                 buffer.document, settings._replace(codes=settings.codes | {"LK001"}), with_fixes
             )
         except SettingsError as error:
-            if str(error) != self._complaint:
-                self._complaint = str(error)
-                self.window_show_message(
-                    types.ShowMessageParams(types.MessageType.Error, f"leaklint: {error}")
-                )
+            self._complain(types.MessageType.Error, str(error))
             return []
+
+    def _complain(self, level: types.MessageType, message: str) -> None:
+        if message not in self._complaints:
+            self._complaints.add(message)
+            self.window_show_message(types.ShowMessageParams(level, f"leaklint: {message}"))
 
     def _diagnose(self, uri: str) -> None:
         buffer = self._buffer(uri)
         findings = self._check(buffer)
-        # Half-typed code is not worth a diagnostic, nor a reason to drop those that are shown.
+        # Half-typed code is no reason to drop the diagnostics that are shown.
         if uri in self._published and any(finding.code == "LK001" for finding in findings):
             return
         diagnostics: dict[str, list[types.Diagnostic]] = {cell: [] for cell in buffer.uris.values()}
         for finding in findings:
-            if not finding.code.startswith("LK0"):
+            if finding.code not in _HALF_TYPED:
                 diagnostics[buffer.uris[finding.span.cell]].append(
                     self._diagnostic(buffer, finding)
                 )
@@ -145,7 +151,7 @@ class Server(LanguageServer):
     def _diagnostic(self, buffer: Buffer, finding: Finding) -> types.Diagnostic:
         return types.Diagnostic(
             self._location(buffer, finding.span, finding.primary.lines).range,
-            f"{finding.message}\nhelp: {finding.help}",
+            finding.message + (finding.help and f"\nhelp: {finding.help}"),
             severity=_SEVERITIES[finding.severity],
             code=finding.code,
             source="leaklint",
@@ -164,7 +170,7 @@ class Server(LanguageServer):
         def is_asked(finding: Finding) -> bool:
             span = finding.span
             overlaps = span.line - 1 <= asked.end.line and asked.start.line < span.end_line
-            return overlaps and not finding.code.startswith("LK0") and buffer.uris[span.cell] == uri
+            return overlaps and finding.code not in _HALF_TYPED and buffer.uris[span.cell] == uri
 
         if not any(map(is_asked, self._check(buffer))):
             return []
@@ -199,6 +205,15 @@ class Server(LanguageServer):
 
 def create_server() -> Server:
     server = Server()
+
+    @server.feature(types.INITIALIZE)
+    def start(params: types.InitializeParams) -> None:
+        given = server.workspace  # pygls has no option for the workspace's class
+        server.protocol._workspace = EditorWorkspace(
+            given.root_uri,
+            workspace_folders=params.workspace_folders,
+            position_encoding=given.position_encoding,
+        )
 
     @server.feature(types.INITIALIZED)
     def warm_up(params: types.InitializedParams) -> None:
