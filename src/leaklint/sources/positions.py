@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import cast
 
 import libcst as cst
-from libcst.metadata import CodeRange, PositionProvider
+from libcst.metadata import CodeRange
 
+from leaklint.sources.libcst_private import ranges_in
 from leaklint.sources.lines import logical_lines
 
 Parsed = cst.SimpleStatementLine | cst.BaseCompoundStatement
@@ -23,10 +23,10 @@ def locate(module: cst.Module, text: str, line: cst.CSTNode, node: cst.CSTNode) 
     shift = 0
     if found := _simple_lines(module.body[0], text).get(line):
         holder, start = found
-        ranges = _ranges(_in_block(holder, text[text.rfind("\n", 0, start) + 1 : start]))
+        ranges = ranges_in(_in_block(holder, text[text.rfind("\n", 0, start) + 1 : start]))
         shift = text.count("\n", 0, start) + 1 - ranges[holder].start.line
     if node not in ranges:
-        ranges, shift = _ranges(module), 0
+        ranges, shift = ranges_in(module), 0
     starts, place = _starts(text), ranges[node]
     start, end = (
         starts[min(p.line + shift, len(starts)) - 1] + p.column for p in (place.start, place.end)
@@ -42,13 +42,6 @@ def _in_block(line: Parsed, indent: str) -> cst.Module:
     """The line alone at its indent. In brackets, LibCST stores indents relative to it."""
     block = cst.IndentedBlock([line], indent=indent or None)
     return cst.Module([cst.If(cst.Name("_"), block) if indent else line])
-
-
-@lru_cache(maxsize=256)
-def _ranges(module: cst.Module) -> Mapping[cst.CSTNode, CodeRange]:
-    # `resolve` would also walk the whole tree, for batched providers of which there are none.
-    ranges = PositionProvider()._gen(cst.MetadataWrapper(module, unsafe_skip_copy=True))
-    return cast("Mapping[cst.CSTNode, CodeRange]", ranges)
 
 
 @lru_cache(maxsize=64)

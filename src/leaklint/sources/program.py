@@ -13,6 +13,7 @@ import libcst as cst
 from leaklint.findings import Label, Span
 from leaklint.sources import exports, read
 from leaklint.sources.document import Cell, Document, UnreadableError
+from leaklint.sources.libcst_private import parse
 from leaklint.sources.lines import bound_names
 from leaklint.sources.pieces import IsInert, LimitError, Piece, cut, respelled
 from leaklint.sources.positions import line_starts, locate
@@ -91,18 +92,6 @@ class _SyntaxError(Exception):
     def __init__(self, message: str, offset: int) -> None:
         super().__init__(message)
         self.offset = offset
-
-
-@lru_cache(maxsize=4096)
-def parse(text: str) -> cst.Module:
-    # A node validates itself whenever it is made, which guards trees that are built by hand. For
-    # the parser's own nodes that only costs a quarter of the time, and rejects `a if b else(c)`.
-    validate = cst.CSTNode.__post_init__
-    cst.CSTNode.__post_init__ = tuple  # type: ignore[assignment]
-    try:
-        return cst.parse_module(text)
-    finally:
-        cst.CSTNode.__post_init__ = validate  # type: ignore[method-assign]
 
 
 _cut = lru_cache(maxsize=1024)(cut)
