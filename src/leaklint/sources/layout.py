@@ -12,6 +12,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from leaklint.findings import Edit
+from leaklint.sources.quarto import is_quarto
 from leaklint.sources.read import is_notebook
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -98,6 +99,8 @@ class SavedFile(Text):
         self._is_notebook = is_notebook(path)
         if self._is_notebook:
             self.encoding: str = json.detect_encoding(content)
+        elif is_quarto(path):
+            self.encoding = "utf-8"
         else:
             self.encoding = tokenize.detect_encoding(io.BytesIO(content).readline)[0]
         super().__init__(content.decode(self.encoding, "surrogatepass"))

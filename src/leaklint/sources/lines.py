@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from leaklint.sources.magics import MAGIC_LINE
+from leaklint.sources.magics import MAGIC_LINE, REST_OF_LINE
 
 MAX_NESTING = 100
 MAX_CHAIN = 2000
@@ -15,7 +15,8 @@ STRING = (
     r'|"(?:[^"\\\n]++|\\.)*+"'
     r"|'(?:[^'\\\n]++|\\.)*+'"
 )
-STRING_OR_COMMENT = re.compile(rf"{STRING}|#[^\n]*", re.DOTALL)
+# An escaped quote outside a string is passed over, or each would be tried as a string's start.
+STRING_OR_COMMENT = re.compile(rf"{STRING}|#[^\n]*|\\[^\n]", re.DOTALL)
 # After a quote that opens no string, the rest of the line is taken as it is: trying each later
 # quote again would take quadratic time.
 _CODE = rf"""(?P<code>(?:[^"'#\\\n]++|{STRING}|\\.)*+)(?:#[^\n]*|(?P<rest>[^\n]*))"""
@@ -25,6 +26,10 @@ _FIRST_LINE = re.compile(
     re.DOTALL,
 )
 _NEXT_LINE = re.compile(rf"\s*+{_CODE}", re.DOTALL)
+# `found["files"] = !ls`: in Python, neither sign can follow an equals sign.
+_ASSIGNS_MAGIC = re.compile(r"=[ \t]*+[%!]")
+_TARGET = rf"""(?s)(?:[^"'#=]++|{STRING}|#[^\n]*+|=(?![ \t]*+[%!]))*+=[ \t]*+"""
+CONTINUES = re.compile(r"(?:else|elif|except|finally)\b")
 _BINDINGS = re.compile(
     r"(?:^|[:;])[ \t]*+((?:(?:[\w, \t)\[\]*]|(?<!\w)\()++[-+/|&]?=(?!=))++|\w++(?=:))"
     r"|\b(?:def|class|as) ++(\w++)|^[ \t]*+for\b([\w, \t()]*?)\bin\b|\b(\w++) *+:=",
@@ -41,6 +46,7 @@ class LogicalLine(NamedTuple):
     code: str
     """The line with each string literal and comment cut down to one `"`."""
     is_magic: bool
+    """Whether it is IPython's syntax. Its `code` is then at most the target that it assigns."""
 
 
 def bound_names(code: str) -> frozenset[str]:
@@ -52,6 +58,12 @@ def comments_in(text: str) -> list[str]:
     return [token.rstrip() for token in STRING_OR_COMMENT.findall(text) if token.startswith("#")]
 
 
+def magic_start(line: str) -> int:
+    """Where the magic starts in a line of IPython, which is after the target if there is one."""
+    target = None if re.match(f"(?s){MAGIC_LINE}", line) else re.match(_TARGET, line)
+    return target.end() if target and line.startswith(("%", "!"), target.end()) else 0
+
+
 def logical_lines(text: str) -> Iterator[LogicalLine]:
     position, size = 0, len(text)
     while position < size:
@@ -60,23 +72,36 @@ def logical_lines(text: str) -> Iterator[LogicalLine]:
         margin, start = line.span("indent")
         if start == size:
             return
-        code, depth = "", 0
+        code, depth, magic = "", 0, None
         while (part := line["code"]) is not None:
             if '"' in part or "'" in part:
                 part = STRING_OR_COMMENT.sub('"', part)
             if "\\" in part:
                 part = part.replace("\\\n", " ")
+            if ("!" in part or "%" in part) and (sign := _ASSIGNS_MAGIC.search(part)):
+                magic = re.compile(_TARGET + REST_OF_LINE).match(text, line.start("code"))
+                part = part[: sign.start()]
             code += f" {part.strip()}" if code else part
             depth += part.count("(") - part.count(")") + part.count("[") - part.count("]")
             if "{" in part or "}" in part:
                 depth += part.count("{") - part.count("}")
-            if depth <= 0 or line.end() >= size:
+            if depth <= 0 or magic or line.end() >= size:
                 break
             line = _NEXT_LINE.match(text, line.end())
             assert line
+        if magic or part is None:
+            end = (magic or line).end()
+            position = end + 1
+            yield LogicalLine(start - margin, start, end, code, True)
+            continue
         position = line.end() + 1
-        end = line.end() if part is None or line["rest"] else line.end("code")
-        yield LogicalLine(start - margin, start, end, code, part is None)
+        rest = line["rest"]
+        end = line.end() if rest else line.end("code")
+        last = rest or part
+        if "?" in last and last.rstrip().endswith("?"):  # `SMOTE().fit_resample?`
+            yield LogicalLine(start - margin, start, end, "", True)
+        else:
+            yield LogicalLine(start - margin, start, end, code, False)
 
 
 def excess(text: str, line: LogicalLine) -> str | None:

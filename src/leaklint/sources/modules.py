@@ -3,14 +3,16 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from leaklint.sources import read
+from leaklint.sources import magics, read
 from leaklint.sources.document import Document, UnreadableError
 
 _PROJECT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
 _MAX_PARENTS = 4
+_HOSTED_FOLDERS = ("/content/", "/kaggle/working/")
+"""The working directories of Colab and Kaggle."""
 _IMPORT = re.compile(r"import[ \t(]++((?<=\()[^()]*+|[\w., \t*]++)")
 _FROM = re.compile(r"from[ \t]++(\.*+)[ \t]*+([\w.]*+)[ \t]*+\Z")
 
@@ -25,20 +27,45 @@ class ModuleFinder:
         self._added: list[str] = []
         self._found: dict[tuple[str, str], str | None] = {}
         self._documents: dict[str, Document | None] = {}
+        self._written: dict[str, Document] = {}
+        self._written_folders: set[str] = set()
 
     @cached_property
     def _roots(self) -> list[str]:
         """The file's folder and its parents up to the project's root, each with its `src`."""
-        roots: list[str] = []
-        folder, parents = self._folder, 0
-        while parents <= _MAX_PARENTS:
-            roots += [folder, os.path.join(folder, "src")]
-            parent = os.path.dirname(folder)
-            if parent == folder or any(_exists(folder, name) for name in _PROJECT_MARKERS):
-                break
-            parents += not _exists(folder, "__init__.py")
-            folder = parent
-        return [root for root in roots if os.path.isdir(root)]
+        folders = _up_to_root(self._folder)
+        roots = (root for folder in folders for root in (folder, os.path.join(folder, "src")))
+        return list(filter(self.is_folder, roots))
+
+    def add_written(self, scripts: Iterable[Document]) -> None:
+        """Take the scripts that a notebook writes for files. The last of a name counts."""
+        for document in scripts:
+            if not (document.script and document.script.name):
+                continue
+            name = document.script.name
+            for spelling in {name.removeprefix(folder) for folder in _HOSTED_FOLDERS}:
+                path = os.path.normpath(os.path.join(self._folder, spelling))
+                if not (document.script.appends and os.path.isfile(path)):
+                    self._written[path] = document
+                    self._written_folders.update(_lineage(os.path.dirname(path)))
+            self._found.clear()
+            vars(self).pop("_roots", None)
+
+    def _is_file(self, path: str) -> bool:
+        return path in self._written or os.path.isfile(path)
+
+    def is_folder(self, path: str) -> bool:
+        return path in self._written_folders or os.path.isdir(path)
+
+    def member(self, folder: str, *parts: str) -> str | None:
+        """The file of a module below a folder, or the folder of a package with no `__init__.py`."""
+        path = os.sep.join((folder.rstrip(os.sep), *parts))
+        is_folder = self.is_folder(path)
+        if is_folder and self._is_file(package := os.path.join(path, "__init__.py")):
+            return package
+        if parts and self._is_file(path + ".py"):
+            return path + ".py"
+        return path if is_folder else None
 
     def forget(self) -> None:
         """Look at the disk afresh."""
@@ -57,20 +84,23 @@ class ModuleFinder:
             return None
         folder = os.path.dirname(os.path.abspath(importer))
         if level:
-            return member(os.path.normpath(os.path.join(folder, *[".."] * (level - 1))), *parts)
+            above = os.path.normpath(os.path.join(folder, *[".."] * (level - 1)))
+            return self.member(above, *parts)
         if (name, folder) not in self._found:
             roots = dict.fromkeys([folder, *self._added, *self._roots])
-            found = [path for root in roots if (path := member(root, *parts))]
-            self._found[name, folder] = min(found, key=os.path.isdir, default=None)
+            found = [path for root in roots if (path := self.member(root, *parts))]
+            self._found[name, folder] = min(found, key=self.is_folder, default=None)
         return self._found[name, folder]
 
     def find_run(self, target: str, importer: str) -> str | None:
         """The file that a `%run` names. Databricks leaves out the suffix."""
         path = os.path.normpath(os.path.join(os.path.dirname(os.path.abspath(importer)), target))
-        return next(filter(os.path.isfile, (path, path + ".py", path + ".ipynb")), None)
+        return next(filter(self._is_file, (path, path + ".py", path + ".ipynb")), None)
 
     def load(self, path: str) -> Document | None:
         """None if the module is unreadable, which is reported when that file itself is checked."""
+        if path in self._written:
+            return self._written[path]
         if path not in self._documents:
             try:
                 self._documents[path] = read.load(path, read.read_bytes(path))
@@ -98,20 +128,37 @@ class ModuleFinder:
                         path := self.find(".".join(parts[:end]), importer, level)
                     ):
                         yield path
-        if "%run" in text or "'run" in text:
-            for target in re.findall(r"""[%']run(?:', *u?)?(?: +-\w\b)* *['"]?([^\s'"]+)""", text):
-                if path := self.find_run(target, importer):
-                    yield path
+        for target in magics.run_targets(text):
+            if path := self.find_run(target, importer):
+                yield path
 
 
-def member(folder: str, *parts: str) -> str | None:
-    path = os.sep.join((folder, *parts))
-    if parts and os.path.isfile(path + ".py") and not _exists(path, "__init__.py"):
-        return path + ".py"
-    if not os.path.isdir(path):
-        return None
-    return os.path.join(path, "__init__.py") if _exists(path, "__init__.py") else path
+def _lineage(folder: str) -> Iterator[str]:
+    """A folder and all its parents."""
+    yield folder
+    while folder != (folder := os.path.dirname(folder)):
+        yield folder
+
+
+def _up_to_root(start: str) -> list[str]:
+    """The folders from `start` up to the project's root."""
+    folders = list(_lineage(start))
+    for count, folder in enumerate(folders, 1):
+        if any(_exists(folder, name) for name in _PROJECT_MARKERS):
+            return folders[:count]
+    # A package's folder is never the root, and does not count toward the limit.
+    plain = [n for n, folder in enumerate(folders) if not _exists(folder, "__init__.py")]
+    working = os.getcwd()
+    if working in folders:
+        last = next((n for n in plain if n >= folders.index(working)), len(folders))
+    else:
+        last = plain[_MAX_PARENTS] if len(plain) > _MAX_PARENTS else len(folders)
+    return folders[: last + 1]
 
 
 def _exists(folder: str, name: str) -> bool:
     return os.path.exists(os.path.join(folder, name))
+
+
+member = ModuleFinder(os.sep, frozenset()).member
+"""The same look-up, on disk alone."""

@@ -3,28 +3,57 @@
 import json
 from typing import Any
 
-from leaklint.sources import read
-from leaklint.sources.document import Cell, UnreadableError
+from leaklint.sources import text
+from leaklint.sources.cell_magics import declares_python, first_magic
+from leaklint.sources.document import Document, UnreadableError
+
+_NOTEBOOK_LANGUAGE = (
+    ("application/vnd.databricks.v1+notebook", "language"),
+    ("language_info", "name"),
+    ("kernelspec", "language"),
+    ("language",),
+)
+_CELL_LANGUAGE = (
+    ("vscode", "languageId"),
+    ("language",),
+    ("microsoft", "language"),
+    ("polyglot_notebook", "kernelName"),
+    ("dotnet_interactive", "language"),
+)
+"""Where in `metadata` each tool names the language. The first that is there counts."""
 
 
-def code_cells(content: bytes | str) -> tuple[Cell, ...]:
-    """Return no cells for an empty file or a notebook in another language."""
+def load(path: str, content: bytes | str) -> Document:
+    """An empty file has no cells."""
     if not content or content.isspace():
-        return ()
+        return Document(path, ())
     notebook = _load(content)
     if not isinstance(notebook, dict):
         raise UnreadableError("not a notebook: the JSON is not an object")
-    if not _is_python(_language(notebook)):
-        return ()
-    cells = _upgrade(notebook) if "worksheets" in notebook else notebook.get("cells")
-    if not isinstance(cells, list):
+    listed = _upgrade(notebook) if "worksheets" in notebook else notebook.get("cells")
+    if not isinstance(listed, list):
         raise UnreadableError("not a notebook: it has no list of cells")
-    return tuple(
-        read.cell(number, _source(number, cell))
-        for number, cell in enumerate(cells, 1)
-        if _field(cell, "cell_type") == "code"
-        and _is_python(_field(cell, "metadata", "vscode", "languageId"))
-    )
+    default = _language(notebook, _NOTEBOOK_LANGUAGE) or "python"
+    cells, has_python = [], _is_python(default)
+    for number, cell in enumerate(listed, 1):
+        if _field(cell, "cell_type") == "code":
+            source = text.cell(number, _source(number, cell))
+            language = _language(cell, _CELL_LANGUAGE) or default
+            is_python = _is_python(language) or declares_python(source.text)
+            has_python |= is_python
+            if is_python or first_magic(source.text) == "run":
+                cells.append(source)
+    if not has_python:
+        return Document(path, (), f"its language is {default[:40]}")
+    return Document(path, tuple(cells))
+
+
+def is_notebook_json(content: str) -> bool:
+    try:
+        notebook = _load(content)
+    except UnreadableError:
+        return False
+    return any(isinstance(_field(notebook, key), list) for key in ("cells", "worksheets"))
 
 
 def _load(content: bytes | str) -> object:
@@ -32,7 +61,7 @@ def _load(content: bytes | str) -> object:
     try:
         return json.loads(content, object_hook=_without_outputs)
     except UnicodeDecodeError as error:
-        raise read.undecodable(error) from error
+        raise text.undecodable(error) from error
     except json.JSONDecodeError as error:
         raise _cause(error) from error
     except (RecursionError, ValueError) as error:
@@ -45,9 +74,9 @@ def _without_outputs(node: dict[str, object]) -> object:
 
 
 def _cause(error: json.JSONDecodeError) -> UnreadableError:
-    if error.doc.startswith(read.LFS_POINTER):
-        return UnreadableError(read.LFS_MESSAGE)
-    if conflict := read.merge_conflict(error.doc):
+    if error.doc.startswith(text.LFS_POINTER):
+        return UnreadableError(text.LFS_MESSAGE)
+    if conflict := text.merge_conflict(error.doc):
         return conflict
     if (
         error.msg.startswith("Unterminated")
@@ -84,18 +113,13 @@ def _field(value: object, *path: str) -> object:
     return value
 
 
-def _language(notebook: object) -> object:
-    return (
-        _field(notebook, "metadata", "language_info", "name")
-        or _field(notebook, "metadata", "kernelspec", "language")
-        or _field(notebook, "metadata", "language")
-    )
+def _language(holder: object, places: tuple[tuple[str, ...], ...]) -> str:
+    named = (_field(holder, "metadata", *place) for place in places)
+    return next((name for name in named if isinstance(name, str) and name), "")
 
 
-def _is_python(language: object) -> bool:
-    return not isinstance(language, str) or language.lower().startswith(
-        ("python", "ipython", "pyspark")
-    )
+def _is_python(language: str) -> bool:
+    return "python" in language.lower() or language.lower() in ("py", "pyspark")
 
 
 def _source(number: int, cell: object) -> str:

@@ -1,22 +1,25 @@
 """Cut a cell into top-level statements of plain Python, each of which can be parsed alone."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from leaklint.sources import exports, magics
+from leaklint.sources import magics, masking, nbconvert
+from leaklint.sources.cell_magics import Place, header_of
+from leaklint.sources.excerpt import Excerpt
 from leaklint.sources.lines import (
+    CONTINUES,
     MAX_CHAIN,
     MAX_NESTING,
     STRING,
     LogicalLine,
     excess,
     logical_lines,
+    magic_start,
 )
 
 MAX_CODE = 1_000_000
 _BLOCK = "if 1:\n"
-_CONTINUES = re.compile(r"(?:else|elif|except|finally)\b")
 
 IsInert = Callable[[str], bool]
 """Given a line's code, says that running the line would change no finding."""
@@ -29,8 +32,9 @@ class Piece(NamedTuple):
     start: int
     code: str
     """Its lines without indents, comments or the text of strings."""
-    offsets: tuple[int, ...] | None = None
-    """For code inside a string literal, where each offset of the decoded string lies."""
+    offsets: Sequence[int] | None = None
+    """Where each offset lies, for code that is not written as it runs: inside a string literal or
+    a comment, or behind prompts. Such code cannot be edited."""
     run: str | None = None
     """The target, if the statement is a `%run`."""
     keeps_names: bool = True
@@ -38,6 +42,18 @@ class Piece(NamedTuple):
     def source_offset(self, offset: int) -> int:
         offset = max(offset + self.start, 0)
         return self.offsets[min(offset, len(self.offsets) - 1)] if self.offsets else offset
+
+    def placed(self, code: Excerpt, cell: str) -> "Piece":
+        """This piece of an excerpt, as a piece of the cell that the excerpt is from."""
+        last = len(code.text)
+        if self.offsets:
+            return self._replace(offsets=[code.offsets[min(n, last)] for n in self.offsets])
+        start, end = max(self.start, 0), min(self.start + len(self.text.rstrip("\n")), last)
+        if self.text.startswith(_BLOCK):
+            start = min(max(self.start + len(_BLOCK), 0), end)
+        if code.is_as_written(cell, start, end):
+            return self._replace(start=self.start + code.offsets[start] - start)
+        return self._replace(start=self.start - start, offsets=code.offsets[start : end + 1])
 
 
 class Cut(NamedTuple):
@@ -53,15 +69,10 @@ class LimitError(Exception):
 
 
 def cut(text: str, is_inert: IsInert | None = None) -> Cut:
-    cell_magics = magics.cell_magics(text) if "%%" in text else []
-    if not magics.is_python_cell(cell_magics):
-        return Cut((), "")
     pieces: list[Piece] = []
     skipped: list[str] = []
     for lines in _statements(text):
         pieces += _pieces(text, lines, is_inert, skipped)
-    if "timeit" in cell_magics:
-        pieces = [piece._replace(keeps_names=False) for piece in pieces]
     return Cut(tuple(pieces), " ".join(skipped))
 
 
@@ -69,7 +80,7 @@ def respelled(piece: Piece) -> Piece:
     """The same Python without the valid spellings that LibCST rejects: tabs after spaces in an
     indent, and a last line that ends in a backslash."""
     text, offsets = "", []
-    pattern = rf"{STRING}|#[^\n]*|(?P<indent>^[ \t]+)|(?P<end>\\\s*\Z)|\w+|."
+    pattern = rf"{STRING}|#[^\n]*|(?P<indent>^[ \t]+)|(?P<end>\\\s*+\Z)|\\[^\n]|\w+|."
     for token in re.finditer(pattern, piece.text, re.DOTALL | re.MULTILINE):
         spelling = {"indent": token[0].expandtabs(8), "end": " "}.get(
             token.lastgroup or "", token[0]
@@ -87,9 +98,9 @@ def _statements(text: str) -> Iterator[list[LogicalLine]]:
     indents: list[int] = []
     for line in logical_lines(text):
         if group and not (
-            (line.indent > group[0].indent and not group[0].is_magic)
+            (line.indent > group[0].indent and (len(group) > 1 or not group[0].is_magic))
             or group[-1].code.startswith("@")
-            or _CONTINUES.match(line.code)
+            or CONTINUES.match(line.code)
         ):
             yield group
             group, branches = [], 0
@@ -121,11 +132,12 @@ def _pieces(
     if len(lines) == 1:
         if first.is_magic:
             yield from _magic(source, first.start)
-        elif source.startswith("get_ipython") and (wrapped := exports.wrapped_magic(source)):
-            offsets = tuple(first.start + offset for offset in wrapped[1])
-            yield from (piece._replace(offsets=offsets) for piece in cut(wrapped[0]).pieces)
-        elif is_inert and is_inert(code := _code(first, source)):
-            skipped.append(code)
+        elif source.startswith("get_ipython") and (
+            code := nbconvert.unwrapped(source, first.start)
+        ):
+            yield from _unwrapped(code)
+        elif is_inert and is_inert(shown := _code(first, source)):
+            skipped.append(shown)
         else:
             yield Piece(_on_one_line(source.rstrip()), first.start, _code(first, source))
         return
@@ -144,7 +156,7 @@ def _block(
     for line in _without_inert_methods(lines, is_inert) if is_inert else lines:
         source = text[line.start : line.end]
         if line.is_magic:
-            source = _unprefixed(source) or magics.mask(source)
+            source = _within_limits(masking.masked(source))
         code = _code(line, source)
         if is_inert and not line.is_magic and (not code or is_inert(code)):
             skipped.append(code)
@@ -190,24 +202,31 @@ def _code(line: LogicalLine, source: str) -> str:
     return code
 
 
-def _unprefixed(source: str) -> str | None:
-    """`%time f()` as Python of the same length."""
-    prefix = magics.python_prefix(source)
-    if prefix is None or not _is_plain(source[prefix.end() :]):
-        return None
-    return (prefix[1] or "0;").ljust(prefix.end()) + source[prefix.end() :]
+def _within_limits(python: str) -> str:
+    """Hold the Python of a magic line to the limits, as its line was not."""
+    next(_statements(python), None)
+    return python
 
 
-def _is_plain(source: str) -> bool:
-    lines = next(_statements(source), None)
-    return lines is not None and not lines[0].is_magic
+def _unwrapped(code: Excerpt) -> Iterator[Piece]:
+    header = header_of(code.text)
+    if header.place is Place.NOTEBOOK and not header.is_guess:
+        for piece in cut(code.text).pieces:
+            placed = (
+                piece.placed(code, "") if piece.offsets else piece._replace(offsets=code.offsets)
+            )
+            yield placed._replace(keeps_names=piece.keeps_names and header.keeps_names)
 
 
 def _magic(source: str, start: int) -> Iterator[Piece]:
-    prefix = magics.python_prefix(source)
-    if prefix and not prefix[1] and _is_plain(source[prefix.end() :]):
-        yield Piece(source[prefix.end() :], start + prefix.end(), source[prefix.end() :])
+    inner = masking.inner_python(source)
+    if inner and not magic_start(source):
+        python = _within_limits(source[inner.start :])
+        yield Piece(python, start + inner.start, python, keeps_names=inner.keeps_names)
     elif target := magics.run_target(source):
-        yield Piece(magics.mask(source), start, "", run=target)
-    elif (python := _unprefixed(source) or magics.mask(source)).strip() != "_":
-        yield Piece(python, start, python)
+        yield Piece(masking.masked(source), start, "", run=target)
+    elif call := masking.autocall(source):
+        offsets = range(start + 1, start + len(source) + 1)
+        yield Piece(_within_limits(call), 0, call, offsets)
+    elif (python := masking.masked(source)).strip() != "_":
+        yield Piece(_within_limits(python), start, python)

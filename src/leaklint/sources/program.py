@@ -1,29 +1,30 @@
 """Parse a document with LibCST, one top-level statement at a time, and locate nodes on demand."""
 
-import ast
-import re
-import warnings
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import libcst as cst
 
 from leaklint.findings import Label, Span
-from leaklint.sources import exports, read
+from leaklint.sources import forms, syntax_errors
 from leaklint.sources.document import Cell, Document, UnreadableError
 from leaklint.sources.libcst_private import parse
 from leaklint.sources.lines import bound_names
+from leaklint.sources.passage import Extent, Passage
 from leaklint.sources.pieces import IsInert, LimitError, Piece, cut, respelled
 from leaklint.sources.positions import line_starts, locate
+from leaklint.sources.text import merge_conflict
 
 
 class Unit:
     """A cell of a file, able to turn offsets into positions."""
 
-    def __init__(self, path: str, cell: Cell) -> None:
+    def __init__(self, path: str, cell: Cell, location: str = "") -> None:
         self.path = path
+        self.location = location or path
+        """Where its imports start from, which for a written script is not the notebook's path."""
         self.number = cell.number
         self.text = cell.text
 
@@ -34,6 +35,9 @@ class Unit:
     def position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._starts, offset)
         return line, offset - self._starts[line - 1] + 1
+
+    def offset(self, line: int, column: int) -> int:
+        return self._starts[line - 1] + column - 1
 
     def span(self, start: int, end: int) -> Span:
         return Span(self.path, self.number, *self.position(start), *self.position(end))
@@ -72,6 +76,8 @@ class BrokenCell(NamedTuple):
     message: str
     label: Label
     names: frozenset[str]
+    is_reported: bool = True
+    """False where an earlier cell has already said that the notebook is in Python 2."""
 
 
 class Program(NamedTuple):
@@ -79,6 +85,18 @@ class Program(NamedTuple):
     body: list[Statement | BrokenCell]
     skipped: str
     """The code that was left out."""
+    passages: Sequence[tuple[Unit, Passage]] = ()
+    """All of the program's text. The rest of the file is prose, other languages or programs."""
+
+    def is_editable(self, span: Span) -> bool:
+        """Whether a span is this program's own code, written as it runs and in its namespace."""
+        return any(
+            passage.code.holds_as_written(
+                unit.text, unit.offset(*span[2:4]), unit.offset(*span[4:])
+            )
+            for unit, passage in self.passages
+            if unit.number == span.cell and passage.header.keeps_names
+        )
 
 
 class Screen(NamedTuple):
@@ -98,56 +116,79 @@ _cut = lru_cache(maxsize=1024)(cut)
 
 
 class _Part(NamedTuple):
-    """A cell, or a stretch of a script, cut into statements."""
+    """A passage, cut into statements."""
 
     unit: Unit
-    text: str
-    pieces: list[Piece]
+    passage: Passage
+    pieces: Sequence[Piece]
     skipped: str
 
 
 def parse_document(document: Document, screen: Screen | None = None) -> Program:
     """Parse every cell. A broken cell is kept as such; a broken script raises `UnreadableError`."""
-    units = [Unit(document.path, cell) for cell in document.cells]
-    if not units or units[0].number is not None:
-        return _program(document, [_part(unit, unit.text, 0, screen) for unit in units], screen)
-    unit, text = units[0], exports.uncomment_magics(units[0].text)
-    program = _program(document, [_part(unit, text, 0, screen)], screen)
-    if not program.body or not isinstance(broken := program.body[0], BrokenCell):
-        return program
-    conflict, cells = read.merge_conflict(text), exports.cell_bounds(text)
-    if conflict or not cells:
-        raise conflict or UnreadableError(broken.message, *broken.label.span[2:4])
-    return _program(document, [_part(unit, text[a:b], a, screen) for a, b in cells], screen)
-
-
-def _part(unit: Unit, text: str, start: int, screen: Screen | None) -> _Part:
-    try:
-        pieces, skipped = _cut(text, screen and screen.is_inert)
-    except LimitError as error:
-        raise _unreadable(unit, str(error), start + error.offset) from error
-    return _Part(unit, text, [_shifted(piece, start) for piece in pieces], skipped)
-
-
-def _program(document: Document, parts: list[_Part], screen: Screen | None) -> Program:
-    body: list[Statement | BrokenCell] = []
+    units = {c.number: Unit(document.path, c, document.location) for c in document.cells}
+    parts = [_part(units[cell.number], each, screen) for cell, each in forms.passages(document)]
     if screen and not screen.may_leak([piece.code for part in parts for piece in part.pieces]):
-        return Program(document.path, body, "")
-    for unit, text, pieces, _ in parts:
-        try:
-            body += [_statement(unit, piece) for piece in pieces]
-        except _SyntaxError as error:
-            label = unit.label(error.offset, error.offset, "")
-            body.append(BrokenCell(str(error), label, bound_names(text)))
-    return Program(document.path, body, " ".join(part.skipped for part in parts))
+        return Program(document.path, [], "")
+    parsed = [each for part in parts for each in _parsed(part, screen)]
+    return Program(
+        document.path,
+        _with_python_2_told_once([statement for _, body in parsed for statement in body]),
+        " ".join(part.skipped for part, _ in parsed),
+        [(part.unit, part.passage) for part, _ in parsed],
+    )
 
 
-def _shifted(piece: Piece, by: int) -> Piece:
-    if not by:
-        return piece
-    if piece.offsets:
-        return piece._replace(offsets=tuple(offset + by for offset in piece.offsets))
-    return piece._replace(start=piece.start + by)
+def _part(unit: Unit, passage: Passage, screen: Screen | None) -> _Part:
+    code = passage.code
+    try:
+        pieces, skipped = _cut(code.text, screen and screen.is_inert)
+    except LimitError as error:
+        if passage.header.is_guess:
+            return _Part(unit, passage, (), "")
+        raise _unreadable(unit, str(error), code.offsets[error.offset]) from error
+    if len(code.text) != len(unit.text):
+        pieces = tuple(piece.placed(code, unit.text) for piece in pieces)
+    if not passage.header.keeps_names:
+        pieces = tuple(piece._replace(keeps_names=False) for piece in pieces)
+    return _Part(unit, passage, pieces, skipped)
+
+
+def _parsed(
+    part: _Part, screen: Screen | None
+) -> Iterator[tuple[_Part, Sequence[Statement | BrokenCell]]]:
+    """The part with its statements. If it is broken and may be several cells, each of those."""
+    unit, passage = part.unit, part.passage
+    try:
+        yield part, [_statement(unit, piece) for piece in part.pieces]
+        return
+    except _SyntaxError as error:
+        message, offset = str(error), error.offset
+    if passage.header.is_guess:
+        return
+    if unit.number is None and (conflict := merge_conflict(unit.text)):
+        raise conflict
+    if passage.extent is Extent.CELL:
+        label = unit.label(offset, offset, "")
+        yield part, [BrokenCell(message, label, bound_names(passage.code.text))]
+    elif cells := passage.cells():
+        for cell in cells:
+            yield from _parsed(_part(unit, cell, screen), screen)
+    else:
+        raise _unreadable(unit, message, offset)
+
+
+def _with_python_2_told_once(body: list[Statement | BrokenCell]) -> list[Statement | BrokenCell]:
+    cells = [
+        (number, cell)
+        for number, cell in enumerate(body)
+        if isinstance(cell, BrokenCell) and cell.message == syntax_errors.PYTHON_2
+    ]
+    if len(cells) > 1:
+        message = f"{syntax_errors.PYTHON_2} (the first of {len(cells)} such cells)"
+        for number, cell in cells:
+            body[number] = cell._replace(message=message, is_reported=number == cells[0][0])
+    return body
 
 
 def _unreadable(unit: Unit, message: str, offset: int) -> UnreadableError:
@@ -164,27 +205,7 @@ def _statement(unit: Unit, piece: Piece) -> Statement:
         except cst.ParserSyntaxError:
             return Statement(unit, respelled(piece))
     except (cst.ParserSyntaxError, UnicodeError, IndexError) as error:
-        message, line, column = _cause(piece.text)
+        message, line, column = syntax_errors.cause(piece.text)
         starts = line_starts(piece.text.rstrip())
         offset = min(starts[min(line, len(starts)) - 1] + column, len(piece.text.rstrip()))
         raise _SyntaxError(message, piece.source_offset(offset)) from error
-
-
-def _cause(text: str) -> tuple[str, int, int]:
-    """Describe a syntax error. Python words and places them better than LibCST does."""
-    if text.startswith("<<<<<<<"):
-        return "unresolved merge conflict markers", 1, 0
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(text)
-    except SyntaxError as error:
-        python = error
-    except (ValueError, RecursionError, MemoryError) as error:
-        return f"syntax error: {error}", 1, 0
-    else:
-        return "LibCST cannot parse this statement, though Python can", 1, 0
-    place = max(python.lineno or 1, 1), max((python.offset or 1) - 1, 0)
-    if python.msg.startswith(("Missing parentheses in call", "multiple exception types")):
-        return "this is Python 2 syntax, and only Python 3 is checked", *place
-    message = re.sub(r" \(detected at line \d+\)| on line \d+", "", python.msg)
-    return f"syntax error: {message}", *place

@@ -1,11 +1,11 @@
 """Read a script or notebook into a `Document`, or say why that cannot be done."""
 
 import os
-import re
 import stat
-from importlib.util import decode_source
 
-from leaklint.sources.document import Cell, Document, UnreadableError
+from leaklint.sources import quarto, text
+from leaklint.sources.document import Document, UnreadableError
+from leaklint.sources.text import cell as cell
 
 MEGABYTE = 1 << 20
 MAX_SCRIPT_BYTES = 20 * MEGABYTE
@@ -38,53 +38,28 @@ def read_bytes(path: str) -> bytes:
 
 
 def load(path: str, content: bytes | str) -> Document:
-    """Turn a file's content into its cells. The path's suffix tells a notebook from a script."""
+    """Turn a file's content into its cells. The path's suffix tells which form it has."""
     _check_size(path, len(content))
     if is_notebook(path):
-        from leaklint.sources.notebook import code_cells
+        from leaklint.sources import notebook
 
-        return Document(path, code_cells(content))
+        return notebook.load(path, content)
     if isinstance(content, bytes):
-        content = _decode(content)
-    if content.startswith(LFS_POINTER):
-        raise UnreadableError(LFS_MESSAGE)
-    return Document(path, (cell(None, content),))
+        content = text.decode(content, obeys_coding_line=not quarto.is_quarto(path))
+    if content.startswith(text.LFS_POINTER):
+        raise UnreadableError(text.LFS_MESSAGE)
+    script = cell(None, content)
+    if script.text.lstrip().startswith("{"):
+        from leaklint.sources import notebook
+
+        if notebook.is_notebook_json(script.text):
+            return Document(path, (), "it is a notebook, but its name does not end in .ipynb")
+    if quarto.is_quarto(path):
+        script = script._replace(text=quarto.without_prose(script.text))
+        if not script.text:
+            return Document(path, (), "it runs no Python chunk")
+    return Document(path, (script,))
 
 
-def cell(number: int | None, text: str) -> Cell:
-    return Cell(number, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
-
-
-def _decode(content: bytes) -> str:
-    try:
-        return decode_source(content)
-    except UnicodeDecodeError as error:
-        raise undecodable(error) from error
-    except (SyntaxError, LookupError, UnicodeError) as error:
-        raise UnreadableError(
-            f"cannot decode the file ({error}); save it as UTF-8 or give it a right coding line"
-        ) from error
-
-
-def undecodable(error: UnicodeDecodeError) -> UnreadableError:
-    return UnreadableError(
-        f"byte 0x{error.object[error.start]:02x} is not in the file's encoding, {error.encoding}; "
-        "save the file as UTF-8",
-        error.object.count(b"\n", 0, error.start) + 1,
-    )
-
-
-def merge_conflict(text: str) -> UnreadableError | None:
-    marker = re.search(r"^<{7}(?: |$)", text, re.MULTILINE)
-    if marker is None:
-        return None
-    line = text.count("\n", 0, marker.start()) + 1
-    return UnreadableError("the file holds unresolved merge conflict markers", line)
-
-
-def _lower(text: str | None) -> str:
-    return (text or "unknown cause").lower()
-
-
-LFS_POINTER = "version https://git-lfs."
-LFS_MESSAGE = "the file is a Git LFS pointer; run `git lfs pull` to get its content"
+def _lower(cause: str | None) -> str:
+    return (cause or "unknown cause").lower()
