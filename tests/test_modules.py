@@ -104,3 +104,39 @@ def test_a_module_is_parsed_again_only_when_it_changes():
     assert found(source) and program.parse.cache_info().misses == parses
     write("utils.py", "def balance(X, y):\n    return X, y\n")
     assert found(source) == []
+
+
+DEEP = "a/b/c/d/e/f/g"
+CALLER = f"from utils import balance\nX, y = balance(X, y)\n{SPLIT}"
+
+
+@pytest.mark.parametrize("marker", [".git/HEAD", "pyproject.toml", "setup.py", "setup.cfg"])
+def test_a_helper_at_the_root_is_found_from_any_depth(marker, monkeypatch):
+    write(marker, ""), write("utils.py", BALANCE), write(f"{DEEP}/job.py", CALLER)
+    monkeypatch.chdir(DEEP)
+    assert found(CALLER, "job.py") == [("LK101", 2)]
+
+
+def test_the_search_ends_at_the_root():
+    write("utils.py", BALANCE), write("a/pyproject.toml", "")
+    assert found(CALLER, f"{DEEP}/job.py") == []
+
+
+def test_without_a_marker_the_search_ends_at_the_working_directory(monkeypatch):
+    write("utils.py", BALANCE), write(f"{DEEP}/job.py", CALLER)
+    assert found(CALLER, f"{DEEP}/job.py") == [("LK101", 2)]
+    monkeypatch.chdir("a")
+    assert found(CALLER, "job.py") == []
+
+
+def test_the_search_leaves_a_package_that_is_the_working_directory(monkeypatch):
+    write("utils.py", BALANCE), write("a/__init__.py", "")
+    monkeypatch.chdir("a")
+    assert found(CALLER, "job.py") == [("LK101", 2)]
+
+
+@pytest.mark.parametrize(("folder", "count"), [("a/b/c/d", 1), ("a/b/c/d/e", 0)])
+def test_outside_the_working_directory_the_search_goes_up_four_folders(folder, count, monkeypatch):
+    write("utils.py", BALANCE), write(f"{folder}/job.py", CALLER), write("elsewhere/a", "")
+    monkeypatch.chdir("elsewhere")
+    assert len(found(CALLER, f"../{folder}/job.py")) == count

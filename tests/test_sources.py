@@ -1,12 +1,16 @@
 """Files as people save them, notebook forms, and positions."""
 
+import ast
 import json
+import subprocess
+import sys
+from graphlib import TopologicalSorter
 
 import libcst as cst
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from support import IMPORTS, LEAKY, MARKDOWN, RESAMPLE, SPLIT, found, notebook
+from support import IMPORTS, LEAKY, MARKDOWN, RESAMPLE, ROOT, SPLIT, found, notebook
 
 import leaklint
 from leaklint.sources import read
@@ -130,7 +134,11 @@ POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n"
         ("a.py", LEAKY + "print 'done'\n", "Python 2", 5),
         ("a.py", (LEAKY + "# é\n").encode("latin-1"), "not in the file's encoding", 5),
         ("a.py", b"# coding: klingon\n", "unknown encoding", 1),
-        ("a.py", LEAKY.encode("utf-16"), "save it as UTF-8", 1),
+        ("a.py", LEAKY.encode("utf-16"), "is in UTF-16", 1),
+        ("a.py", LEAKY.encode("utf-16-le"), "is in UTF-16", 1),
+        ("a.py", LEAKY.encode("utf-16-be"), "is in UTF-16", 1),
+        ("a.qmd", "é".encode("latin-1"), "not in the file's encoding", 1),
+        ("a.py", "# %%\n" + LEAKY + CONFLICT, "merge conflict", 6),
         ("a.py", LEAKY + "x = (1,\ny = 2\n", "never closed", 5),
         ("a.py", LEAKY + "def f():\n    return 1 +\n", "invalid syntax", 6),
     ],
@@ -218,6 +226,26 @@ def test_a_commented_magic_in_a_plain_script_is_a_comment():
     assert found(f"# %time {RESAMPLE}{SPLIT}") == []
 
 
+def test_the_modules_import_each_other_one_way():
+    def imported(path):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("leaklint.sources"):
+                names = node.module.split(".")[2:]
+                yield from names or (alias.name for alias in node.names)
+
+    graph = {
+        path.stem: set(imported(path)) for path in (ROOT / "src/leaklint/sources").glob("*.py")
+    }
+    order = list(TopologicalSorter(graph).static_order())
+    assert order.index("notebook") < order.index("read")
+
+
+def test_reading_files_and_finding_modules_needs_no_parser():
+    script = "import sys, leaklint.sources.modules, leaklint.sources.notebook; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {"libcst", "nbformat", "leaklint.sources.lines"}.isdisjoint(loaded)
+
+
 FRAGMENTS = st.sampled_from(
     [
         *(
@@ -243,6 +271,10 @@ FRAGMENTS = st.sampled_from(
             "a?",
             "pip install a",
             ">>> ",
+            "In [1]: ",
+            "... ",
+            "/f a",
+            "%timeit -n 1 ",
         ),
         *("\n", "\n", "\n", "\n    ", "\n\t", "\n  ", "\\\n", "\f", " ", ";", ",", "=", "%", "!="),
         *("(", ")", "[", "]", "'", '"""', "#", "'😀'", "f'{a}'"),
