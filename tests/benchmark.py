@@ -39,7 +39,7 @@ for path in pathlib.Path(sys.argv[1]).rglob("*"):
         try:
             texts = [cell.text for cell in read.load(str(path), path.read_bytes()).cells]
             for text in texts if may_leak(words_in(" ".join(texts))) else ():
-                libcst.parse_module("\\n".join(piece.text for piece in pieces.cut(text).pieces))
+                libcst.parse_module("\\n".join(piece.text for piece in pieces.cut(text)))
         except Exception:
             pass
 """

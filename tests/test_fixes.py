@@ -15,7 +15,8 @@ from tracking import execute
 
 import leaklint
 from leaklint.config.settings import Settings
-from leaklint.driver.runner import Mode, Task, run_task
+from leaklint.driver.files import Mode, Task
+from leaklint.driver.runner import run_task
 from leaklint.sources.write import write_atomically
 
 START = f"{PREAMBLE}{LOAD}\nmodel = KNeighborsClassifier(n_neighbors=3)\n"

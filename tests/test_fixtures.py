@@ -14,7 +14,7 @@ from support import FIXTURES, expected, places
 
 import leaklint
 from leaklint.config.settings import Settings
-from leaklint.driver import core
+from leaklint.driver.files import check_source
 from leaklint.sources import read
 
 CASES = sorted(path for path in (FIXTURES / "cases").iterdir() if path.is_file())
@@ -63,7 +63,7 @@ def test_known_gap(path, source):
 def test_shortcuts_change_no_finding():
     for name, path, source in PROGRAMS:
         with_them, without = (
-            core.check_content(path, source, Settings(".", takes_shortcuts=flag), with_fixes=True)
+            check_source(path, source, Settings(".", takes_shortcuts=flag), with_fixes=True)
             for flag in (True, False)
         )
         assert with_them == without, name

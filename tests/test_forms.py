@@ -10,7 +10,8 @@ from support import IMPORTS, LEAKY, RESAMPLE, SPLIT, expected, found, notebook, 
 
 import leaklint
 from leaklint.config.settings import Settings
-from leaklint.driver.runner import Mode, Task, run_task
+from leaklint.driver.files import Mode, Task
+from leaklint.driver.runner import run_task
 from leaklint.sources import read
 
 STEP = "SMOTE().fit_resample(X, y)"

@@ -9,8 +9,6 @@ from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 from support import BIN, CLEAN, IMPORTS, LEAKY, RESAMPLE, SPLIT, found, write
 
-from leaklint.findings import Finding, Label, Span
-from leaklint.integrations import server
 from leaklint.integrations.workspace import EditorWorkspace
 
 
@@ -153,16 +151,19 @@ def test_positions_are_the_protocols(encoding, position, wanted):
     assert workspace.get_text_document("a:b").source == wanted
 
 
-async def test_a_partial_check_is_shown_and_a_half_typed_cell_is_not(project, monkeypatch):
-    label = Label(Span(str(project / "a.py"), None, 1, 1, 1, 2), "", ("x",))
-    findings = [Finding(code, "warning", "why", label, label) for code in ("LK002", "LK003")]
-    monkeypatch.setattr(server, "check_document", lambda *arguments: findings)
-    running, published = server.Server(), asyncio.Queue()
-    running.protocol._workspace = EditorWorkspace(None)
-    running.text_document_publish_diagnostics = published.put_nowait
-    running.schedule(write(project / "a.py", "x").as_uri())
-    async with asyncio.timeout(60):
-        assert [d.code for d in (await published.get()).diagnostics] == ["LK003"]
+async def test_a_partial_check_is_shown_and_a_half_typed_cell_is_not(client, project):
+    write("utils.py", "def balance(")
+    uri = (project / "a.py").as_uri()
+    open_script(client, uri, f"# %%\nimport utils\nutils.balance(X)\n{SPLIT}# %%\nX = (\n")
+    (diagnostic,) = await codes(client, uri, ["LK003"])
+    assert "`utils.py` could not be parsed" in diagnostic.message
+
+
+async def test_the_prose_of_a_quarto_document_silences_nothing(client, project):
+    uri = (project / "a.qmd").as_uri()
+    open_script(client, uri, f"# leaklint: noqa\n\n```{{python}}\n{RESAMPLE}{SPLIT}```\n")
+    (diagnostic,) = await codes(client, uri, ["LK101"])
+    assert diagnostic.range.start.line == 3
 
 
 async def test_a_trace_into_another_file(client, project):

@@ -15,7 +15,7 @@ from support import BIN, LEAKY, run, write
 
 from leaklint.analysis import program
 from leaklint.config.settings import Settings
-from leaklint.driver import core
+from leaklint.driver.files import check_source
 
 
 def cap():
@@ -91,7 +91,7 @@ def test_code_past_a_limit_is_refused(name):
 
 def test_a_fault_is_reported_whatever_is_selected(monkeypatch):
     monkeypatch.setattr(program, "analyse", lambda *arguments: 1 / 0)
-    (finding,) = core.check_content("a.py", LEAKY, Settings(".", frozenset({"LK101"})))
+    (finding,) = check_source("a.py", LEAKY, Settings(".", frozenset({"LK101"}))).findings
     assert finding.code == "LK001" and "ZeroDivisionError" in finding.message
 
 

@@ -122,11 +122,12 @@ def test_the_search_ends_at_the_root():
     assert found(CALLER, f"{DEEP}/job.py") == []
 
 
-def test_without_a_marker_the_search_ends_at_the_working_directory(monkeypatch):
+def test_without_a_marker_the_search_reaches_the_working_directory(monkeypatch):
     write("utils.py", BALANCE), write(f"{DEEP}/job.py", CALLER)
     assert found(CALLER, f"{DEEP}/job.py") == [("LK101", 2)]
     monkeypatch.chdir("a")
-    assert found(CALLER, "job.py") == []
+    assert found(CALLER, DEEP.removeprefix("a/") + "/job.py") == []
+    assert found(CALLER, "job.py") == [("LK101", 2)]
 
 
 def test_the_search_leaves_a_package_that_is_the_working_directory(monkeypatch):

@@ -14,7 +14,8 @@ from tracking import execute
 
 import leaklint
 from leaklint.config.settings import Settings
-from leaklint.driver.runner import Mode, Task, run_task
+from leaklint.driver.files import Mode, Task
+from leaklint.driver.runner import run_task
 
 
 def codes(source, name="example.py"):

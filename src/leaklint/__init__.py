@@ -35,7 +35,8 @@ def check(
 
     from leaklint.config.discovery import discover
     from leaklint.config.settings import Configuration, Selection
-    from leaklint.driver.runner import Mode, Task, check_source, run_task
+    from leaklint.driver.files import Mode, Task, check_source
+    from leaklint.driver.runner import run_task
     from leaklint.report.streams import warn
 
     configuration = Configuration(Selection(select, extend_select, ignore), warn=warn)

@@ -11,6 +11,7 @@ from leaklint.catalog.entry import Entry
 from leaklint.findings import Finding
 from leaklint.graph.graph import Graph
 from leaklint.interpreter.interpreter import Interpreter
+from leaklint.sources import forms
 from leaklint.sources.document import Cell, Document
 from leaklint.sources.modules import ModuleFinder
 from leaklint.sources.program import BrokenCell, Program, Statement, parse_document
@@ -26,12 +27,24 @@ class Analysis(NamedTuple):
     counts: Callable[[Document, frozenset[str]], Counter[str]]
     """How many findings each of the codes has in this document, or in an edited copy."""
 
+    def may_fix(self, finding: Finding) -> bool:
+        """Whether it is this program's, and has evidence about a step in the checked file."""
+        verdict = self.findings.get(finding)
+        return bool(verdict and verdict.flow and verdict.report.site.path == finding.span.path)
+
+
+def programs_in(document: Document, finder: ModuleFinder) -> list[Document]:
+    """The scripts that a notebook writes, which it may then import, and the document itself."""
+    scripts = forms.scripts(document)
+    finder.add_written(scripts)
+    return [*scripts, document]
+
 
 def graphs_of(
-    program: Program, finder: ModuleFinder, declared: dict[str, Entry]
+    program: Program, location: str, finder: ModuleFinder, declared: dict[str, Entry]
 ) -> Iterator[Graph]:
     """Those of the functions that nothing calls and that stand alone, then the program's own."""
-    interpreter = Interpreter(program.path, finder, declared)
+    interpreter = Interpreter(program.path, finder, declared, location)
     interpreter.run(program)
     yield from interpreter.explore_uncalled(program)
     yield interpreter.graph
@@ -48,7 +61,7 @@ def analyse(
         program = parse_document(version, screen)
         collector.parsed()
         verdicts, collected = Verdicts(version.path, judged), 0
-        for graph in graphs_of(program, finder, declared):
+        for graph in graphs_of(program, version.location, finder, declared):
             verdicts.add(graph)
             if graph.is_apart and graph.count > collected + ROWS_PER_COLLECTION:
                 collected = graph.count
@@ -70,7 +83,7 @@ def analyse(
             "LK002", "warning", f"this cell is not checked: {cell.message}", cell.label, cell.label
         ): None
         for cell in program.body
-        if isinstance(cell, BrokenCell) and "LK002" in codes
+        if isinstance(cell, BrokenCell) and cell.is_reported and "LK002" in codes
     }
     return Analysis(document, program, verdicts, findings | verdicts.findings(verdicts), counts)
 

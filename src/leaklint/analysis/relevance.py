@@ -6,52 +6,99 @@ This works on words, and errs toward parsing.
 import keyword
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from leaklint.analysis import triggers
-from leaklint.catalog.entry import names_with
 from leaklint.catalog.inert import CALLED_BY_LIBRARY, FIGURES, LAYERS, WITHOUT_EFFECT
-from leaklint.catalog.table_members import METHODS
 from leaklint.rules.needs import PREDICTS, WORDS, words_in
 from leaklint.sources.document import Document
 from leaklint.sources.lines import bound_names
 from leaklint.sources.modules import ModuleFinder
+from leaklint.sources.pieces import IsInert
 from leaklint.sources.program import Screen
 
 _ACTIONS = frozenset[str]().union(*WORDS.values())
 _WORD = re.compile(r"\w+")
 _CALLED = re.compile(r"(\w++|[)\]]) *+\(")
-_COMPARES = re.compile(r"[=!]=|[\w)\]] *+-|\.(?:eq|ne|sub)\(")
+_COMPARES = re.compile(r"""(?:[=!]=|[\w)\]] *+-) *+[^\d" ]|\.(?:eq|ne)\(""")
+"""It may score predictions by hand: `plt.hist(y - predicted)`."""
 _ACTS = re.compile(r"inplace|:=|\bfor\b|\blambda\b|\byield\b")
 _INNERMOST = re.compile(r"\([^()\[\]{}]*+\)|\[[^()\[\]{}]*+\]|\{[^()\[\]{}]*+\}")
 _CHAIN = re.compile(r"([A-Za-z_]\w*+)(?:\.[A-Za-z_]\w*+|\0)*+ *+;? *+")
 _LAYER_LINE = re.compile(r"[\w.]++ *+(?:= *+[\w.]++)?\(")
 _LAYER_CALLS = LAYERS | {"add", ")"}
-_REDUCERS = names_with(METHODS, "statistic", "length") | {"len", "print", "display"}
 _FIGURE = re.compile(r"[\w, ()]++= *+[\w.]++\(")
+_VOCABULARY = WITHOUT_EFFECT | LAYERS
+_DEFINED = re.compile(r"(?m)^(?:async )?(?:def|class) ++(\w++)")
+_PARAMETERS = re.compile(r"(?:\bdef |\blambda )([^\n]*+)")
+_ASSIGNMENT = re.compile(r"(?m)^(?:for ([\w, ()]*?) in |(?:%\w++ )?([\w, ()\[\]*:]++)=)([^\n]*+)")
+_PICTURE_OR_LAYER = re.compile(
+    rf"(?m)^([\w, ()]++)= *+(?:\w++\.)*+(?:{'|'.join(sorted(FIGURES | LAYERS))})"
+    r"\([^\n]*?(?:\)\((\w++)\) *+)?$"
+)
+"""The targets of `x = Dense(8)(inputs)`, and the layer's input."""
 
 
 def screen_for(document: Document, finder: ModuleFinder, declared: Iterable[str]) -> Screen | None:
-    """Nothing is left out where a call such as `plot` may be to the user's own code."""
+    """Nothing is left out where a call such as `plot` may be to the user's other modules."""
     text = "\n".join(cell.text for cell in document.cells)
-    if any(declared) or any(finder.may_import(text, document.path)):
+    if any(declared) or any(finder.may_import(text, document.location)):
         return None
-    defines_display = not WITHOUT_EFFECT.isdisjoint(re.findall(r"def (\w+)", text))
-    return Screen(None if defines_display else is_inert, may_leak)
+    return Screen(inert_in, may_leak)
 
 
-def is_inert(code: str) -> bool:
+@dataclass(frozen=True)
+class _InertLines:
     """Whether a line only shows, plots or adds a layer, or a whole method is never run."""
+
+    own: frozenset[str]
+    """Words that mean more in this file: a line that has one must be parsed."""
+
+    def __call__(self, code: str) -> bool:
+        if "\n" in code:
+            name, *called = _CALLED.findall(code) or [""]
+            is_run = f".{name}" in self.own or not _ACTIONS.isdisjoint(called)
+            return (
+                name in CALLED_BY_LIBRARY and not is_run and (self.own - {name}).isdisjoint(called)
+            )
+        return _only_shows(code) and self.own.isdisjoint(_WORD.findall(code))
+
+
+def inert_in(code: str) -> IsInert:
+    defined = set(_DEFINED.findall(code))
+    drawn = _PICTURE_OR_LAYER.findall(code)
+    bound = bound_names(_PICTURE_OR_LAYER.sub("", code))
+    parameters = _WORD.findall(" ".join(_PARAMETERS.findall(code)))
+    return _InertLines(
+        frozenset().union(
+            defined,
+            _VOCABULARY.intersection((*bound, *parameters)),  # `plot = SMOTE().fit_resample`
+            bound.intersection(_WORD.findall(" ".join(map(" ".join, drawn)))),  # `X = Input(...)`
+            (f".{name}" for name in CALLED_BY_LIBRARY if f".{name}(" in code),
+            _parts(code, defined),
+        )
+    )
+
+
+def _parts(code: str, defined: set[str]) -> set[str]:
+    """The names that may hold the parts of a split. Showing a part counts as using it."""
+    parts: set[str] = set()
+    for names, target, value in _ASSIGNMENT.findall(code):
+        words = _WORD.findall(value)
+        is_divided = not (WORDS["divides"].isdisjoint(words) and defined.isdisjoint(words))
+        if is_divided or ("," in names + target and not parts.isdisjoint(words)):
+            parts.update(_WORD.findall(names + target))
+    return parts
+
+
+def _only_shows(code: str) -> bool:
     if "(" not in code:
         return "=" not in code and _is_chain(code)
     called = _CALLED.findall(code)
-    if "\n" in code:
-        return called[0] in CALLED_BY_LIBRARY and _ACTIONS.isdisjoint(called)
     if not LAYERS.isdisjoint(called):
         return _LAYER_LINE.match(code) is not None and _LAYER_CALLS.issuperset(called)
-    if not WITHOUT_EFFECT.issuperset(called) or _ACTS.search(code):
+    if not WITHOUT_EFFECT.issuperset(called) or _ACTS.search(code) or _COMPARES.search(code):
         return False
-    if not _REDUCERS.isdisjoint(called) and _COMPARES.search(code):
-        return False  # it may score predictions by hand
     if called and called[0] in FIGURES and _FIGURE.match(code):
         code = code.partition("=")[2].lstrip()
     return _is_chain(code)

@@ -35,9 +35,11 @@ class Verdicts:
         self._faults: dict[Hashable, Finding] = {}
         self._places: Counter[Hashable] = Counter()
         self._kept = 0
+        self.declared_calls: set[str] = set()
 
     def add(self, graph: Graph) -> None:
         """Judge a graph. The program's own comes last."""
+        self.declared_calls |= graph.declared_calls
         for gap in graph.gaps.values():
             if gap.reason is Reason.FAULT:
                 label = gap.site.within(self._path).label("")

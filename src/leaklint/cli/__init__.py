@@ -81,6 +81,8 @@ class _Command(click.Command):
     "-j", "--jobs", type=click.IntRange(1), help="Processes to use.  [default: by CPUs and work]"
 )
 @click.option("--no-shortcuts", is_flag=True, help="Debugging: parse every file and line.")
+@click.option("--show-graph", is_flag=True, help="Debugging: print each program's graph and exit.")
+@click.option("--show-traceback", is_flag=True, help="Debugging: show where leaklint itself fails.")
 @click.option("--explain", metavar="CODE", help="Explain a rule and exit.")
 @click.option("--list-rules", is_flag=True, help="List the rules and exit.")
 @click.version_option(__version__, message="leaklint %(version)s")

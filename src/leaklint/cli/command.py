@@ -19,12 +19,14 @@ from leaklint.config.settings import (
     SettingsError,
     unknown,
 )
-from leaklint.driver import runner
-from leaklint.driver.runner import Mode, Result, Task
+from leaklint.driver import core, runner
+from leaklint.driver.files import Mode, Result, Task
 from leaklint.findings import SEVERITIES, Finding
 from leaklint.report.streams import complain, tell, warn
 from leaklint.report.text import counted, printable, skipped, summary
 from leaklint.rules import RULES
+from leaklint.sources import read
+from leaklint.sources.document import UnreadableError
 from leaklint.sources.read import size_limit
 
 SECONDS_BEFORE_PROGRESS = 1.0
@@ -52,6 +54,8 @@ class Options(NamedTuple):
     stdin_filename: str | None
     jobs: int | None
     no_shortcuts: bool
+    show_graph: bool
+    show_traceback: bool
 
 
 def explain(code: str) -> int:
@@ -75,11 +79,10 @@ def check(options: Options) -> int:
     tasks = _tasks(options)
     if not tasks and not options.force_exclude:
         warn("no Python scripts or notebooks were found")
+    if options.show_graph:
+        return _show_graphs(tasks)
     results = _run_with_progress(tasks, options.jobs)
-    for message in (message for result in results for message in result.warnings):
-        warn(message)
-    if results and all(result.skip_reason for result in results):
-        warn(f"nothing was checked; {skipped([result.skip_reason for result in results])}")
+    _warn(options, tasks, results)
     if options.write_baseline:
         return _write_baseline(options.write_baseline, tasks, results)
     _print(options, results)
@@ -94,6 +97,37 @@ def check(options: Options) -> int:
         for finding in _reported(options, result)
     )
     return int(fails and not options.exit_zero)
+
+
+def _show_graphs(tasks: list[Task]) -> int:
+    status = 0
+    for path, settings, _, content in tasks:
+        try:
+            document = read.load(path, read.read_bytes(path) if content is None else content)
+            print(*map(printable, core.graph_lines(document, settings)), sep="\n")
+        except UnreadableError as error:
+            complain(f"error: {path}:{error.line}: {error.message}")
+            status = 1
+    return status
+
+
+def _warn(options: Options, tasks: list[Task], results: list[Result]) -> None:
+    for result in results:
+        for message in result.warnings:
+            warn(message)
+        for finding in result.findings if options.show_traceback else ():
+            if finding.fault:
+                tell(
+                    "".join(f"{printable(line)}\n" for line in finding.fault.traceback.splitlines())
+                )
+    if results and all(result.skip_reason for result in results):
+        warn(f"nothing was checked; {skipped([result.skip_reason for result in results])}")
+    # A few named files say nothing about the rest of the project.
+    if not _reads_stdin(options) and any(map(os.path.isdir, options.paths or ["."])):
+        declared = {name: None for task in tasks for name, _ in task.settings.declared}
+        called = set[str]().union(*(result.declared_calls for result in results))
+        for name in (name for name in declared if name not in called):
+            warn(f"the settings declare `{name}`, but no checked file calls it by that name")
 
 
 def _reported(options: Options, result: Result) -> list[Finding]:

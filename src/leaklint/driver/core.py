@@ -4,74 +4,80 @@ Nothing heavy is imported until a file turns out to need parsing.
 """
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from leaklint import catalog
 from leaklint.analysis.triggers import may_have_findings
 from leaklint.config.settings import Settings, SettingsError
 from leaklint.findings import Fault, Finding, Label, Span, describe, failure, start_of
-from leaklint.sources import read
 from leaklint.sources.document import Document, UnreadableError
 from leaklint.sources.modules import ModuleFinder
 
 
-def check_file(path: str, settings: Settings, with_fixes: bool = False) -> list[Finding]:
-    try:
-        content = read.read_bytes(path)
-    except UnreadableError as error:
-        return unreadable(path, error, settings)
-    return check_content(path, content, settings, with_fixes)
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    declared_calls: frozenset[str] = frozenset()
+    """The names that the settings declare and the file calls."""
 
 
-def check_content(
-    path: str, content: bytes | str, settings: Settings, with_fixes: bool = False
-) -> list[Finding]:
-    try:
-        document = read.load(path, content)
-    except UnreadableError as error:
-        return unreadable(path, error, settings)
-    return check_document(document, settings, with_fixes)
-
-
-def check_document(
-    document: Document, settings: Settings, with_fixes: bool = False
-) -> list[Finding]:
+def check_document(document: Document, settings: Settings, with_fixes: bool = False) -> Outcome:
     finder = ModuleFinder(document.path, catalog.INSTALLED)
-    if settings.takes_shortcuts and not may_have_findings(
-        document, finder, dict(settings.declared)
-    ):
-        return []
+    if not may_have_findings(document, finder, dict(settings.declared)):
+        if settings.takes_shortcuts:
+            return Outcome([])
+        settings = settings._replace(codes=settings.codes - {"LK003"})  # it has no rows to lose
     from leaklint.analysis.large_stack import on_large_stack
 
     try:
         return on_large_stack(lambda: _check(document, settings, finder, with_fixes))
     except UnreadableError as error:
-        return unreadable(document.path, error, settings, document)
+        return Outcome(unreadable(document.path, error, settings, document))
     except SettingsError:
         raise
     except Exception as error:
-        return [failure(start_of(document.path), "this file", describe(error))]
+        return Outcome([failure(start_of(document.path), "this file", describe(error))])
 
 
 def _check(
     document: Document, settings: Settings, finder: ModuleFinder, with_fixes: bool
-) -> list[Finding]:
-    from leaklint.analysis.program import analyse
+) -> Outcome:
+    from leaklint.analysis.program import analyse, programs_in
 
-    analysis = analyse(
-        document,
-        settings.codes_for(document.path),
-        finder,
-        dict(settings.declared),
-        settings.takes_shortcuts,
+    codes, declared = settings.codes_for(document.path), dict(settings.declared)
+    analyses = [
+        analyse(program, codes, finder, declared, settings.takes_shortcuts)
+        for program in programs_in(document, finder)
+    ]
+    # A notebook that runs its own script finds that script's leaks again, but cannot fix them.
+    first = {(f.code, f.span): f for analysis in reversed(analyses) for f in analysis.findings}
+    findings = wanted(first.values(), settings, document)
+    for analysis in analyses if with_fixes else ():
+        if any(map(analysis.may_fix, findings)):
+            from leaklint.fixes.attach import attach_fixes
+
+            findings = attach_fixes(findings, analysis)
+    return Outcome(
+        [*(fault for analysis in analyses for fault in analysis.verdicts.faults), *findings],
+        frozenset().union(*(analysis.verdicts.declared_calls for analysis in analyses)),
     )
-    findings = wanted(analysis.findings, settings, document)
-    if with_fixes and any(
-        (verdict := analysis.findings[each]) and verdict.flow for each in findings
-    ):
-        from leaklint.fixes.attach import attach_fixes
 
-        findings = attach_fixes(findings, analysis)
-    return [*analysis.verdicts.faults, *findings]
+
+def graph_lines(document: Document, settings: Settings) -> list[str]:
+    """The graphs of a file's programs, as text. No shortcut is taken."""
+    from leaklint.analysis.large_stack import on_large_stack
+    from leaklint.analysis.program import graphs_of, programs_in
+    from leaklint.graph.dump import dump
+    from leaklint.sources.program import parse_document
+
+    finder, declared = ModuleFinder(document.path, catalog.INSTALLED), dict(settings.declared)
+    return on_large_stack(
+        lambda: [
+            line
+            for program in programs_in(document, finder)
+            for graph in graphs_of(parse_document(program), program.location, finder, declared)
+            for line in dump(graph)
+        ]
+    )
 
 
 def wanted(

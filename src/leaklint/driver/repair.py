@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from leaklint.driver import core
-from leaklint.driver.runner import Result, Task
+from leaklint.driver.files import Result, Task, check_source
 from leaklint.findings import Finding
 from leaklint.fixes.verify import edits_of, independent
 from leaklint.report.diff import unified_diff
@@ -49,7 +48,7 @@ def _one_pass(
             changed = file.encoded(file.edited(edits_of(fixes)))
         except OverlapError:
             continue
-        left = core.check_content(task.path, changed, task.settings, with_fixes=True)
+        left = check_source(task.path, changed, task.settings, with_fixes=True).findings
         if not _serious(left) - _serious(findings):
             return changed, left, sum(finding.fix in fixes for finding in findings)
     return None

@@ -4,50 +4,18 @@ import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from leaklint.analysis import collector
-from leaklint.config.settings import Settings
 from leaklint.driver import core
-from leaklint.findings import Finding
-from leaklint.report.text import location
+from leaklint.driver.files import Result, Task, check_source, unreadable_result
 from leaklint.sources import read
-from leaklint.sources.document import Document, UnreadableError
+from leaklint.sources.document import UnreadableError
 
 BYTES_WORTH_A_PROCESS = 100_000
 """About what one process checks in the time that it takes to start another."""
 MAX_COUNTED_BYTES = 20_000
 """A notebook's size beyond this is mostly outputs, which cost little."""
 MAX_BATCH = 16
-
-
-class Mode(NamedTuple):
-    offer_fixes: bool = False
-    apply_fixes: bool = False
-    unsafe_fixes: bool = False
-    write: bool = False
-
-
-class Task(NamedTuple):
-    path: str
-    settings: Settings
-    mode: Mode
-    content: bytes | None = None
-    """Given for standard input, whose fixed content is returned rather than written."""
-
-
-class Result(NamedTuple):
-    path: str
-    findings: list[Finding]
-    fixed: int = 0
-    diff: str = ""
-    content: bytes | None = None
-    error: str = ""
-    """Why the fixes could not be written."""
-    skip_reason: str = ""
-    is_readable: bool = True
-    warnings: tuple[str, ...] = ()
-    """Likely mistakes in the file's `noqa` comments."""
 
 
 def _run_and_tidy(task: Task) -> Result:
@@ -60,41 +28,13 @@ def run_task(task: Task) -> Result:
     try:
         content = read.read_bytes(path) if content is None else content
     except UnreadableError as error:
-        return _unreadable(path, error, settings)
+        return unreadable_result(path, error, settings)
     result = check_source(path, content, settings, mode.offer_fixes)._replace(content=task.content)
     if not (mode.apply_fixes and any(finding.fix for finding in result.findings)):
         return result
     from leaklint.driver.repair import repair
 
     return repair(task, content, result)
-
-
-def check_source(path: str, content: bytes | str, settings: Settings, with_fixes: bool) -> Result:
-    try:
-        document = read.load(path, content)
-    except UnreadableError as error:
-        return _unreadable(path, error, settings)
-    if document.skip_reason:
-        return Result(path, [], skip_reason=document.skip_reason)
-    findings = core.check_document(document, settings, with_fixes)
-    return Result(
-        path,
-        findings,
-        is_readable=all(finding.code != "LK001" for finding in findings),
-        warnings=_noqa_mistakes(document) if settings.obeys_noqa and settings.codes else (),
-    )
-
-
-def _unreadable(path: str, error: UnreadableError, settings: Settings) -> Result:
-    return Result(path, core.unreadable(path, error, settings), is_readable=False)
-
-
-def _noqa_mistakes(document: Document) -> tuple[str, ...]:
-    if not any("noqa" in cell.text.lower() for cell in document.cells):
-        return ()
-    from leaklint.config.noqa import mistakes
-
-    return tuple(f"{location(span)}: {message}" for span, message in mistakes(document))
 
 
 def usable_cpus() -> int:

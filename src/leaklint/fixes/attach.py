@@ -32,11 +32,9 @@ def attach_fixes(findings: list[Finding], analysis: Analysis) -> list[Finding]:
     index = cache(lambda: NameIndex(analysis))
     planned: dict[Finding, Fix] = {}
     faults: dict[Finding, Fault] = {}
-    for finding in findings:
+    for finding in filter(analysis.may_fix, findings):
         verdict = analysis.findings[finding]
-        if not (verdict and verdict.flow and (evidence := verdict.report.evidence)):
-            continue
-        if verdict.report.site.path == finding.span.path:
+        if verdict and verdict.flow and (evidence := verdict.report.evidence):
             try:
                 editor = Editor(index(), verdict.flow, analysis.verdicts.runs_in_several_graphs)
                 planned[finding] = _plan(editor, evidence)
@@ -48,7 +46,12 @@ def attach_fixes(findings: list[Finding], analysis: Analysis) -> list[Finding]:
         fixes = verified(planned, analysis)
     except Exception as error:
         fixes, faults = {}, faults | dict.fromkeys(planned, describe(error))
-    return [each._replace(fix=fixes.get(each), fault=faults.get(each)) for each in findings]
+    return [
+        each._replace(fix=fixes.get(each), fault=faults.get(each))
+        if each in fixes or each in faults
+        else each
+        for each in findings
+    ]
 
 
 def _plan(editor: Editor, evidence: Evidence) -> Fix:

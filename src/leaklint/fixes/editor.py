@@ -126,6 +126,7 @@ class Editor:
     def code(self, site: Site) -> Code:
         require(not self._runs_elsewhere(site))
         require(site.path == self.index.path and site.statement.piece.offsets is None)
+        require(self.index.is_editable(site.label("").span))
         return Code(site, self.index.line_of(site), expect(cst.Call, site.node))
 
     def fix(self, message: str, safe: bool = False) -> Fix:

@@ -6,14 +6,14 @@ This errs toward seeing a use or a binding, which can only withhold a fix.
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from leaklint.analysis.program import Analysis
 from leaklint.graph.site import Site
 from leaklint.sources.lines import STRING_OR_COMMENT, logical_lines
-from leaklint.sources.program import Statement, Unit
+from leaklint.sources.program import Unit
 
 _NAME = re.compile(r"(?<![\w.])[^\W\d]\w*+")
 _KEYWORD_ARGUMENT = re.compile(r"(?<=[(,])\s*\w+\s*=(?!=)")
@@ -96,23 +96,24 @@ class NameIndex:
         self.path = analysis.document.path
         self.lines: list[IndexedLine] = []
         self._by_unit: dict[int | None, list[IndexedLine]] = {}
-        units = {s.unit.number: s.unit for s in analysis.program.body if isinstance(s, Statement)}
-        for cell in analysis.document.cells:
-            self._add(units.get(cell.number) or Unit(self.path, cell))
+        self.is_editable = analysis.program.is_editable
+        for unit, passage in analysis.program.passages:
+            self._add(unit, *passage.code)
         self._by_name: dict[str, list[IndexedLine]] = defaultdict(list)
         for line in self.lines:
             for name in set(_NAME.findall(line.text)):
                 self._by_name[name].append(line)
 
-    def _add(self, unit: Unit) -> None:
+    def _add(self, unit: Unit, text: str, offsets: Sequence[int]) -> None:
         blocks: list[IndexedLine] = []
-        lines = self._by_unit[unit.number] = []
-        for indent, start, end, code, is_magic in logical_lines(unit.text):
+        lines = self._by_unit.setdefault(unit.number, [])
+        for indent, start, end, code, is_magic in logical_lines(text):
             while blocks and len(blocks[-1].indent) >= indent:
                 blocks.pop()
             if is_magic:
-                code = re.sub(r"^%\w+ +", "", STRING_OR_COMMENT.sub('"', unit.text[start:end]))
-            number, margin = len(self.lines), unit.text[start - indent : start]
+                code = re.sub(r"^%\w+ +", "", STRING_OR_COMMENT.sub('"', text[start:end]))
+            number, margin = len(self.lines), text[start - indent : start]
+            start, end = offsets[start], offsets[end]
             line = IndexedLine(
                 number, unit, start, end, margin, code, blocks[-1] if blocks else None, number
             )
@@ -156,7 +157,8 @@ class NameIndex:
     def imports(self) -> list[IndexedLine]:
         """The imports that always run."""
         top = (line for line in self.lines if line.parent is None and not line.text.startswith("%"))
-        return [line for line in top if line.code.startswith(("import ", "from "))]
+        imports = (line for line in top if line.code.startswith(("import ", "from ")))
+        return [line for line in imports if self.is_editable(line.unit.span(line.start, line.end))]
 
     def uses(self, name: str, bound: IndexedLine) -> list[IndexedLine]:
         """The lines that may read the value which `bound` gives the name."""

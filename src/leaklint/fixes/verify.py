@@ -47,7 +47,7 @@ def edited(document: Document, edits: Iterable[Edit]) -> Document:
     cells = (
         Cell(cell.number, Text(cell.text).edited(by_cell[cell.number])) for cell in document.cells
     )
-    return Document(document.path, tuple(cells))
+    return document._replace(cells=tuple(cells))
 
 
 def _comments(document: Document) -> Counter[str]:
@@ -56,6 +56,8 @@ def _comments(document: Document) -> Counter[str]:
 
 def verified(planned: dict[Finding, Fix], analysis: Analysis) -> dict[Finding, Fix]:
     """The fixes after which the code parses, the finding is gone and nothing new is wrong."""
+    is_editable = analysis.program.is_editable
+    planned = {k: fix for k, fix in planned.items() if all(is_editable(e.span) for e in fix.edits)}
     if not planned:
         return {}
     codes = _SERIOUS | {finding.code for finding in planned}

@@ -48,6 +48,8 @@ class Graph:
         self.group_uses: list[GroupUse] = []
         self.loose_metrics: set[Entry] = set()
         """The metrics of calls that could not be tied to a model."""
+        self.declared_calls: set[str] = set()
+        """The names that the settings declare and the program calls."""
         self.gaps: dict[Hashable, Gap] = {}
         """One for each statement, reason and detail."""
         self.has_had_events = False

@@ -6,7 +6,7 @@ from functools import cache
 from typing import ClassVar
 
 from leaklint.config.settings import UNCHECKED_CODES, Configuration, SettingsError
-from leaklint.driver.runner import check_source
+from leaklint.driver.files import check_source
 from leaklint.report.streams import warn
 from leaklint.rules import RULES
 from leaklint.version import __version__

@@ -21,7 +21,7 @@ from leaklint.driver.core import check_document
 from leaklint.findings import Edit, Finding, Span
 from leaklint.integrations.workspace import EditorWorkspace
 from leaklint.rules import RULES
-from leaklint.sources import read
+from leaklint.sources import quarto, read
 from leaklint.sources.document import Document
 from leaklint.sources.layout import Text
 from leaklint.version import __version__
@@ -92,6 +92,8 @@ class Server(LanguageServer):
             }
         path = to_fs_path(uri) or str(Path(self.workspace.root_path or ".", "untitled"))
         cells = (read.cell(n, self.workspace.get_text_document(u).source) for n, u in uris.items())
+        if not notebook and quarto.is_quarto(path):
+            cells = (cell._replace(text=quarto.without_prose(cell.text)) for cell in cells)
         return Buffer(Document(path, tuple(cells)), uris)
 
     def _check(self, buffer: Buffer, with_fixes: bool = False) -> list[Finding]:
@@ -102,7 +104,7 @@ class Server(LanguageServer):
             settings = configuration.for_file(buffer.document.path)
             return check_document(
                 buffer.document, settings._replace(codes=settings.codes | {"LK001"}), with_fixes
-            )
+            ).findings
         except SettingsError as error:
             self._complain(types.MessageType.Error, str(error))
             return []

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 
 import libcst as cst
 
@@ -69,15 +69,16 @@ from leaklint.sources.program import BrokenCell, Program, Statement
 
 
 class Interpreter(Machine):
-    def __init__(self, path: str, finder: ModuleFinder, declared: dict[str, Entry]) -> None:
+    def __init__(
+        self, path: str, finder: ModuleFinder, declared: dict[str, Entry], location: str = ""
+    ) -> None:
+        """`location` is where a script that a notebook writes will lie."""
         super().__init__(path, finder, declared)
         self._scope = Scope(None, path)
         self._scope.names["__name__"] = Const("__main__")
-        self.loader.enter(os.path.abspath(path), self._scope)
-        self._skipped = ""
+        self.loader.enter(os.path.abspath(location or path), self._scope)
 
     def run(self, program: Program) -> None:
-        self._skipped = program.skipped
         self._run(program, self._scope, None)
 
     def explore_uncalled(self, program: Program) -> Iterator[Graph]:
@@ -134,7 +135,7 @@ class Interpreter(Machine):
 
     def _run_statement(self, statement: Statement) -> None:
         if target := statement.piece.run:
-            path = self.loader.finder.find_run(target, statement.unit.path)
+            path = self.loader.finder.find_run(target, statement.unit.location)
             if path is None:
                 self.gap(Reason.UNRESOLVED_IMPORT, target)
             elif problem := self.loader.run_file(path, self.frame.scope):
@@ -143,9 +144,6 @@ class Interpreter(Machine):
             statements.execute(self, marimo.body_of(statement.node))
         else:
             self.heap.attempt(lambda: statements.execute(self, statement.node))
-
-    def is_shown(self, name: str) -> bool:
-        return name in self._skipped and name in _words(self._skipped)
 
     def evaluate(self, node: cst.BaseExpression) -> Value:
         return expressions.evaluate(self, node)
@@ -355,11 +353,6 @@ def _depends_on_type(value: Value, key: Value) -> bool:
     is_position = isinstance(constant(first), int) or getattr(first, "counts", False)
     is_index = isinstance(first, Data) and first.shape is Shape.INDEX and first.base is not None
     return is_position or is_index or (isinstance(key, Axes) and not isinstance(value, Indexer))
-
-
-@lru_cache(maxsize=1)
-def _words(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", text))
 
 
 def _mentions(program: Program) -> Counter[str]:

@@ -31,6 +31,8 @@ _PLOTTING = frozenset({"matplotlib", "seaborn", "plotly", "pylab", "bokeh", "alt
 
 def call_function(m: Machine, function: Library, call: Call) -> Value:
     if entry := function.entry:
+        if function.name in m.declared:
+            m.graph.declared_calls.add(function.name)
         if entry.role in roles.FUNCTIONS:
             return roles.FUNCTIONS[entry.role](m, entry, call)
         data = as_data(m, call.get(0, "left", "data"))

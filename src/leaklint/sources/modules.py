@@ -148,17 +148,11 @@ def _up_to_root(start: str) -> list[str]:
             return folders[:count]
     # A package's folder is never the root, and does not count toward the limit.
     plain = [n for n, folder in enumerate(folders) if not _exists(folder, "__init__.py")]
-    working = os.getcwd()
-    if working in folders:
-        last = next((n for n in plain if n >= folders.index(working)), len(folders))
-    else:
-        last = plain[_MAX_PARENTS] if len(plain) > _MAX_PARENTS else len(folders)
+    last = plain[_MAX_PARENTS] if len(plain) > _MAX_PARENTS else len(folders)
+    if (working := os.getcwd()) in folders:
+        last = max(last, next((n for n in plain if n >= folders.index(working)), len(folders)))
     return folders[: last + 1]
 
 
 def _exists(folder: str, name: str) -> bool:
     return os.path.exists(os.path.join(folder, name))
-
-
-member = ModuleFinder(os.sep, frozenset()).member
-"""The same look-up, on disk alone."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from leaklint.sources import magics, masking, nbconvert
@@ -56,24 +57,29 @@ class Piece(NamedTuple):
         return self._replace(start=self.start - start, offsets=code.offsets[start : end + 1])
 
 
-class Cut(NamedTuple):
-    pieces: tuple[Piece, ...]
-    skipped: str
-    """The code of the inert lines, which were left out."""
-
-
 class LimitError(Exception):
     def __init__(self, message: str, offset: int) -> None:
         super().__init__(message)
         self.offset = offset
 
 
-def cut(text: str, is_inert: IsInert | None = None) -> Cut:
-    pieces: list[Piece] = []
-    skipped: list[str] = []
-    for lines in _statements(text):
-        pieces += _pieces(text, lines, is_inert, skipped)
-    return Cut(tuple(pieces), " ".join(skipped))
+def cut(text: str, is_inert: IsInert | None = None) -> tuple[Piece, ...]:
+    return tuple(piece for lines in _grouped(text) for piece in _pieces(text, lines, is_inert))
+
+
+def code_of(text: str) -> str:
+    """The text's logical lines, without indents, comments or the text of strings."""
+    return "\n".join(
+        text[line.start : line.end] if line.is_magic else line.code
+        for lines in _grouped(text)
+        for line in lines
+    )
+
+
+@lru_cache(maxsize=128)
+def _grouped(text: str) -> list[list[LogicalLine]]:
+    """Kept for as long as it takes to screen a file's cells and then cut them."""
+    return list(_statements(text))
 
 
 def respelled(piece: Piece) -> Piece:
@@ -124,9 +130,7 @@ def _statements(text: str) -> Iterator[list[LogicalLine]]:
         yield group
 
 
-def _pieces(
-    text: str, lines: list[LogicalLine], is_inert: IsInert | None, skipped: list[str]
-) -> Iterator[Piece]:
+def _pieces(text: str, lines: list[LogicalLine], is_inert: IsInert | None) -> Iterator[Piece]:
     first = lines[0]
     source = text[first.start : first.end]
     if len(lines) == 1:
@@ -136,17 +140,13 @@ def _pieces(
             code := nbconvert.unwrapped(source, first.start)
         ):
             yield from _unwrapped(code)
-        elif is_inert and is_inert(shown := _code(first, source)):
-            skipped.append(shown)
-        else:
+        elif not (is_inert and is_inert(_code(first, source))):
             yield Piece(_on_one_line(source.rstrip()), first.start, _code(first, source))
         return
-    yield _block(text, lines, is_inert, skipped)
+    yield _block(text, lines, is_inert)
 
 
-def _block(
-    text: str, lines: list[LogicalLine], is_inert: IsInert | None, skipped: list[str]
-) -> Piece:
+def _block(text: str, lines: list[LogicalLine], is_inert: IsInert | None) -> Piece:
     """A compound statement. Blank lines, comments and inert lines become trailing spaces, which
     keep every offset and cost the parser nothing."""
     # IPython accepts a cell that is indented as a whole; Python accepts it as a block.
@@ -159,7 +159,6 @@ def _block(
             source = _within_limits(masking.masked(source))
         code = _code(line, source)
         if is_inert and not line.is_magic and (not code or is_inert(code)):
-            skipped.append(code)
             if line.indent == last_indent:
                 continue
             source = "0".ljust(len(source))  # it may be all that its block has
@@ -211,7 +210,7 @@ def _within_limits(python: str) -> str:
 def _unwrapped(code: Excerpt) -> Iterator[Piece]:
     header = header_of(code.text)
     if header.place is Place.NOTEBOOK and not header.is_guess:
-        for piece in cut(code.text).pieces:
+        for piece in cut(code.text):
             placed = (
                 piece.placed(code, "") if piece.offsets else piece._replace(offsets=code.offsets)
             )

@@ -13,7 +13,7 @@ from leaklint.sources.document import Cell, Document, UnreadableError
 from leaklint.sources.libcst_private import parse
 from leaklint.sources.lines import bound_names
 from leaklint.sources.passage import Extent, Passage
-from leaklint.sources.pieces import IsInert, LimitError, Piece, cut, respelled
+from leaklint.sources.pieces import IsInert, LimitError, Piece, code_of, cut, respelled
 from leaklint.sources.positions import line_starts, locate
 from leaklint.sources.text import merge_conflict
 
@@ -83,8 +83,6 @@ class BrokenCell(NamedTuple):
 class Program(NamedTuple):
     path: str
     body: list[Statement | BrokenCell]
-    skipped: str
-    """The code that was left out."""
     passages: Sequence[tuple[Unit, Passage]] = ()
     """All of the program's text. The rest of the file is prose, other languages or programs."""
 
@@ -102,7 +100,8 @@ class Program(NamedTuple):
 class Screen(NamedTuple):
     """Says what need not be parsed: some lines, or given their code, all statements."""
 
-    is_inert: IsInert | None
+    inert_in: Callable[[str], IsInert]
+    """Given all of a program's code, the test for its lines."""
     may_leak: Callable[[Sequence[str]], bool]
 
 
@@ -115,47 +114,57 @@ class _SyntaxError(Exception):
 _cut = lru_cache(maxsize=1024)(cut)
 
 
+@lru_cache(maxsize=1024)
+def _code(text: str) -> str:
+    try:
+        return code_of(text)
+    except LimitError:
+        return ""  # cutting it says why
+
+
 class _Part(NamedTuple):
     """A passage, cut into statements."""
 
     unit: Unit
     passage: Passage
     pieces: Sequence[Piece]
-    skipped: str
 
 
 def parse_document(document: Document, screen: Screen | None = None) -> Program:
     """Parse every cell. A broken cell is kept as such; a broken script raises `UnreadableError`."""
     units = {c.number: Unit(document.path, c, document.location) for c in document.cells}
-    parts = [_part(units[cell.number], each, screen) for cell, each in forms.passages(document)]
+    passages = forms.passages(document)
+    is_inert = (
+        screen.inert_in("\n".join(_code(p.code.text) for _, p in passages)) if screen else None
+    )
+    parts = [_part(units[cell.number], passage, is_inert) for cell, passage in passages]
     if screen and not screen.may_leak([piece.code for part in parts for piece in part.pieces]):
-        return Program(document.path, [], "")
-    parsed = [each for part in parts for each in _parsed(part, screen)]
+        return Program(document.path, [])
+    parsed = [each for part in parts for each in _parsed(part, is_inert)]
     return Program(
         document.path,
         _with_python_2_told_once([statement for _, body in parsed for statement in body]),
-        " ".join(part.skipped for part, _ in parsed),
         [(part.unit, part.passage) for part, _ in parsed],
     )
 
 
-def _part(unit: Unit, passage: Passage, screen: Screen | None) -> _Part:
+def _part(unit: Unit, passage: Passage, is_inert: IsInert | None) -> _Part:
     code = passage.code
     try:
-        pieces, skipped = _cut(code.text, screen and screen.is_inert)
+        pieces = _cut(code.text, is_inert)
     except LimitError as error:
         if passage.header.is_guess:
-            return _Part(unit, passage, (), "")
+            return _Part(unit, passage, ())
         raise _unreadable(unit, str(error), code.offsets[error.offset]) from error
     if len(code.text) != len(unit.text):
         pieces = tuple(piece.placed(code, unit.text) for piece in pieces)
     if not passage.header.keeps_names:
         pieces = tuple(piece._replace(keeps_names=False) for piece in pieces)
-    return _Part(unit, passage, pieces, skipped)
+    return _Part(unit, passage, pieces)
 
 
 def _parsed(
-    part: _Part, screen: Screen | None
+    part: _Part, is_inert: IsInert | None
 ) -> Iterator[tuple[_Part, Sequence[Statement | BrokenCell]]]:
     """The part with its statements. If it is broken and may be several cells, each of those."""
     unit, passage = part.unit, part.passage
@@ -173,7 +182,7 @@ def _parsed(
         yield part, [BrokenCell(message, label, bound_names(passage.code.text))]
     elif cells := passage.cells():
         for cell in cells:
-            yield from _parsed(_part(unit, cell, screen), screen)
+            yield from _parsed(_part(unit, cell, is_inert), is_inert)
     else:
         raise _unreadable(unit, message, offset)
 

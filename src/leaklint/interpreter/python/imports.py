@@ -19,7 +19,6 @@ from leaklint.interpreter.state.values import (
     Value,
     constant,
 )
-from leaklint.sources.modules import member
 
 
 def library(m: Machine, name: str) -> Library:
@@ -39,8 +38,10 @@ def _catalogued(name: str) -> Library:
 
 
 def import_module(m: Machine, name: str, level: int = 0) -> Value:
-    path = m.loader.finder.find(name, m.frame.statement.unit.path, level)
-    if path is None or (os.path.isdir(path) and name.partition(".")[0] in catalog.PACKAGES):
+    path = m.loader.finder.find(name, m.frame.statement.unit.location, level)
+    if path is None or (
+        m.loader.finder.is_folder(path) and name.partition(".")[0] in catalog.PACKAGES
+    ):
         package = name.partition(".")[0]
         m.loader.libraries.add(package)
         if level or not (
@@ -91,9 +92,9 @@ def module_attribute(m: Machine, module: Module, name: str) -> Value:
         m.gap(*module.problem)
     if value:
         return value.force() if type(value) is Deferred else value
-    is_package = os.path.isdir(module.path) or module.path.endswith("__init__.py")
+    is_package = m.loader.finder.is_folder(module.path) or module.path.endswith("__init__.py")
     folder = module.path.removesuffix("__init__.py")
-    if is_package and (path := member(folder, name)):
+    if is_package and (path := m.loader.finder.member(folder, name)):
         return m.loader.module(qualified, os.path.normpath(path))
     return library(m, qualified)
 

@@ -82,8 +82,6 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
         if type(value) is Data and isinstance(cause := value.rows.cause, Division):
             if value.rows.fact and target.value.strip("_"):
                 cause.named.add(value.rows.fact.value)
-                if m.is_shown(target.value):
-                    m.mark_read(value.rows)
         m.bind(target.value, value)
     elif type(target) is cst.Tuple or type(target) is cst.List:
         elements = target.elements

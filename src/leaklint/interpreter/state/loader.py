@@ -44,7 +44,7 @@ class Loader:
     def run_file(self, path: str, scope: Scope) -> Problem | None:
         """Run a file, unless it is running. Return why all or some of it was not run."""
         name = os.path.basename(path)
-        if path in self._running or os.path.isdir(path):
+        if path in self._running or self.finder.is_folder(path):
             return None
         if len(self._started) > MAX_MODULES:
             return Problem(Reason.MODULE_LIMIT, f"{MAX_MODULES:,} modules")

@@ -98,10 +98,6 @@ class Machine(ABC):
     @abstractmethod
     def explore(self, function: Function) -> None: ...
 
-    @abstractmethod
-    def is_shown(self, name: str) -> bool:
-        """Whether a line that was skipped as inert reads the name."""
-
     @contextmanager
     def entered(self, frame: Frame | None = None) -> Iterator[Frame]:
         """Work in the frame, or in a copy of the current one. It ends whatever happens."""
