@@ -41,10 +41,15 @@ def programs_in(document: Document, finder: ModuleFinder) -> list[Document]:
 
 
 def graphs_of(
-    program: Program, location: str, finder: ModuleFinder, declared: dict[str, Entry]
+    program: Program,
+    location: str,
+    finder: ModuleFinder,
+    declared: dict[str, Entry],
+    takes_shortcuts: bool,
 ) -> Iterator[Graph]:
     """Those of the functions that nothing calls and that stand alone, then the program's own."""
     interpreter = Interpreter(program.path, finder, declared, location)
+    interpreter.summaries.is_on = takes_shortcuts
     interpreter.run(program)
     yield from interpreter.explore_uncalled(program)
     yield interpreter.graph
@@ -61,7 +66,7 @@ def analyse(
         program = parse_document(version, screen)
         collector.parsed()
         verdicts, collected = Verdicts(version.path, judged), 0
-        for graph in graphs_of(program, version.location, finder, declared):
+        for graph in graphs_of(program, version.location, finder, declared, takes_shortcuts):
             verdicts.add(graph)
             if graph.is_apart and graph.count > collected + ROWS_PER_COLLECTION:
                 collected = graph.count

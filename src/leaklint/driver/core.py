@@ -63,7 +63,7 @@ def _check(
 
 
 def graph_lines(document: Document, settings: Settings) -> list[str]:
-    """The graphs of a file's programs, as text. No shortcut is taken."""
+    """The graphs of a file's programs, as text. Every line is parsed."""
     from leaklint.analysis.large_stack import on_large_stack
     from leaklint.analysis.program import graphs_of, programs_in
     from leaklint.graph.dump import dump
@@ -74,7 +74,13 @@ def graph_lines(document: Document, settings: Settings) -> list[str]:
         lambda: [
             line
             for program in programs_in(document, finder)
-            for graph in graphs_of(parse_document(program), program.location, finder, declared)
+            for graph in graphs_of(
+                parse_document(program),
+                program.location,
+                finder,
+                declared,
+                settings.takes_shortcuts,
+            )
             for line in dump(graph)
         ]
     )

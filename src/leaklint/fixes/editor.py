@@ -130,6 +130,7 @@ class Editor:
         return Code(site, self.index.line_of(site), expect(cst.Call, site.node))
 
     def fix(self, message: str, safe: bool = False) -> Fix:
+        self._remove_emptied_magics()
         for line in self._removed.values():
             self._delete(line)
         imports = [self._import_edit(*key, *value) for key, value in self._imported.items()]
@@ -175,6 +176,16 @@ class Editor:
     def remove(self, line: IndexedLine) -> None:
         """Delete a statement, and keep its comments."""
         self._removed[line.number] = line
+
+    def _remove_emptied_magics(self) -> None:
+        """A cell magic with nothing below it raises."""
+        edited = {edit.span.cell for edit in self._edits}
+        for unit in dict.fromkeys(line.unit for line in self._removed.values()):
+            left = [line for line in self.index.lines_in(unit) if line.number not in self._removed]
+            if unit.number not in edited and all(line.text.startswith("%%") for line in left):
+                for line in left:
+                    require(line.text[2:].isidentifier())  # `%%capture output` binds a name
+                    self.remove(line)
 
     def _delete(self, line: IndexedLine) -> None:
         text, end = line.unit.text, _line_end(line)

@@ -123,9 +123,12 @@ class NameIndex:
             lines.append(line)
             self.lines.append(line)
 
+    def lines_in(self, unit: Unit) -> list[IndexedLine]:
+        return self._by_unit[unit.number]
+
     def line_of(self, site: Site) -> IndexedLine:
         start = site.bounds(site.node)[0]
-        lines = self._by_unit[site.statement.unit.number]
+        lines = self.lines_in(site.statement.unit)
         return lines[bisect_right(lines, start, key=lambda line: line.start) - 1]
 
     def mentioning(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import Columns
@@ -85,6 +85,11 @@ class Placement(NamedTuple):
     """It is one of a parameter grid's values."""
 
 
+GroupRoute = Literal["argument", "folds", "routing"]
+"""How groups can reach a splitter: as `groups=`; in folds that are computed beforehand; or, from
+outside a pipeline or outer folds, by scikit-learn's metadata routing."""
+
+
 class GroupUse(NamedTuple):
     """A call that makes folds, and whether it was given groups."""
 
@@ -92,6 +97,7 @@ class GroupUse(NamedTuple):
     splitter: Component | None
     given: bool | None
     """None where what is passed may or may not be groups."""
+    route: GroupRoute
 
 
 class Handling(NamedTuple):

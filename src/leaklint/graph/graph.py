@@ -54,6 +54,7 @@ class Graph:
         """One for each statement, reason and detail."""
         self.has_had_events = False
         """Something that was split off divides or fits rows."""
+        self.scores_and_saves = 0
         self.count = 0
         """How many sets of rows have been made."""
         self.first = 0
@@ -67,6 +68,12 @@ class Graph:
     def size(self) -> int:
         """Grows whenever something happens that a rule could report."""
         return self.activity + len(self.choices) + len(self.placements) + len(self.group_uses)
+
+    @property
+    def events(self) -> int:
+        """Grows with all that a rule may report even if no rows come of it."""
+        uses = len(self.fits) + len(self.predictions) + len(self.learnings) + self.scores_and_saves
+        return uses + len(self.divisions) + self.size - self.activity
 
     @property
     def divides_or_fits(self) -> bool:

@@ -13,8 +13,15 @@ if TYPE_CHECKING:
     from leaklint.sources.program import Statement
 
 
+_FALSE: tuple[Hashable, ...] = (("const", 0), ("const", ""))
+"""The keys of constants that are false."""
+
+
 class Fact(NamedTuple):
-    """`subject == value`, or its negation. Branch conditions and row selections are both facts."""
+    """`subject == value`, or its negation. Branch conditions and row selections are both facts.
+
+    Without a value, it says that the subject is true.
+    """
 
     subject: Hashable
     value: Hashable = None
@@ -28,6 +35,8 @@ class Fact(NamedTuple):
             return False
         if self.value == other.value:
             return self.holds != other.holds
+        if self.value is None or other.value is None:  # `if mode:` allows `mode == "final"`
+            return self.holds and other.holds and (self.value or other.value) in _FALSE
         return self.holds and other.holds
 
 
@@ -40,11 +49,9 @@ def compatible(one: Guard, other: Guard) -> bool:
     """Whether one run of the program can meet both sets of conditions."""
     if not one or not other or one is other:
         return True
-    negations = {fact.negated() for fact in one}
-    values = {fact.subject: fact.value for fact in one if fact.holds}
+    subjects = {fact.subject for fact in one}
     return not any(
-        fact in negations or (fact.holds and values.get(fact.subject, fact.value) != fact.value)
-        for fact in other
+        fact.contradicts(mine) for fact in other if fact.subject in subjects for mine in one
     )
 
 

@@ -30,7 +30,7 @@ from leaklint.interpreter.python import (
 from leaklint.interpreter.rows import splitting, stacking
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import all_data, as_data
-from leaklint.interpreter.state.frames import Frame
+from leaklint.interpreter.state.frames import Exit, Frame
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     Axes,
@@ -147,6 +147,9 @@ class Interpreter(Machine):
 
     def evaluate(self, node: cst.BaseExpression) -> Value:
         return expressions.evaluate(self, node)
+
+    def execute(self, node: cst.CSTNode) -> Exit | None:
+        return statements.execute(self, node)
 
     def assign(self, target: cst.BaseExpression, value: Value) -> None:
         statements.assign(self, target, value)

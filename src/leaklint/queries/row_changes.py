@@ -1,5 +1,6 @@
 """Which steps change the rows, in what way, and which divisions and scores they reach."""
 
+import re
 from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
@@ -13,8 +14,11 @@ from leaklint.queries.lineage import Lineage
 MAX_CLIMB = 50
 SMALL_SHARE = 0.1
 """A draw with replacement of at most this share of all rows is a subsample: few rows repeat."""
-_SHRINKS = ("major", "under", "down", "normal", "non_fraud", "nonfraud", "legit", "genuine")
-_GROWS = ("minor", "over", "upsam", "up_sam", "_up")
+_SHRINKS = re.compile(
+    r"\b(?:major|\w*majority|(?:under|down)(?:sam\w*)?|normals?"
+    r"|non ?fraud\w*|legit(?:imate)?|genuine)\b"
+)
+_GROWS = re.compile(r"\b(?:minor|\w*minority|(?:over|up)(?:sam\w*)?)\b")
 
 
 class Effect(Enum):
@@ -249,15 +253,16 @@ class RowChanges:
         )
 
     def _shrinks(self, step: Step, selected: Rows) -> bool:
-        """Whether a draw with replacement makes its class smaller. Names may settle this."""
+        """Whether a draw with replacement makes its class smaller. Words in names may settle it."""
         if isinstance(step.fraction, int | float):
             return step.fraction < 1
         value = selected.fact.value if selected.fact and selected.fact.holds else None
         target = step.site.source(step.site.statement_node).partition("=")[0]
-        for name in (step.subject.lower(), target.lower()):
-            if any(word in name for word in _GROWS):
+        for name in (step.subject, target):
+            words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
+            if _GROWS.search(words):
                 return False
-            if any(word in name for word in _SHRINKS):
+            if _SHRINKS.search(words):
                 return True
             if value == ("const", 1):  # by convention the positive class is the rare one
                 return False

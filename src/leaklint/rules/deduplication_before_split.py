@@ -24,7 +24,7 @@ train, test = train_test_split(survey)
 If the repeats are real, keep them, and keep equal rows on one side:
 
 ```python
-groups = survey.groupby(list(survey.columns)).ngroup()
+groups = survey.groupby(list(survey.columns), dropna=False).ngroup()
 train, test = next(GroupShuffleSplit().split(survey, groups=groups))
 ```
 """

@@ -1,6 +1,8 @@
 """Calls that make folds inside themselves: `cross_val_score` and kin, and searches."""
 
 from leaklint.catalog.entry import Entry
+from leaklint.graph.events import GroupRoute
+from leaklint.graph.site import Site
 from leaklint.interpreter.estimators import pipelines, scoring
 from leaklint.interpreter.estimators.estimators import unknown_model
 from leaklint.interpreter.rows import splitting
@@ -63,7 +65,7 @@ def _cross_validate(
             or "enable_metadata_routing" in m.library_settings
             or (entry.role != "search" and entry.has("own_folds"))
         )
-        splitting.note_groups(m, division, named.get("groups"), may_have)
+        splitting.note_groups(m, division, named.get("groups"), may_have, _route(m, entry))
     m.graph.divide(division)
     estimator = named.get("estimator") or unknown_model(m, entry.name, Call([], named))
     train, held = (splitting.part(m, X, division, side) for side in (0, 1))
@@ -84,3 +86,12 @@ def _cross_validate(
         default = None if entry.has("own_folds") else "accuracy"
         metric = scoring.scorer(entry.name, named.get("scoring"), default)
         return scoring.score(m, metric, [predicted])
+
+
+def _route(m: Machine, entry: Entry) -> GroupRoute:
+    frame = m.frame
+    if frame.nesting > 1 or any(
+        isinstance(loop, Site) and loop.node is frame.node for loop in frame.loops
+    ):
+        return "routing"
+    return "folds" if entry.has("own_folds") else "argument"

@@ -66,6 +66,7 @@ def _record(
     for prediction in list(dict.fromkeys(predictions))[-MAX_PREDICTIONS:]:
         scores.append(Score(m.site(), metric, prediction, choices | prediction.choices))
         prediction.scores.append(scores[-1])
+        m.graph.scores_and_saves += 1
     return frozenset((made, None) for made in scores)
 
 

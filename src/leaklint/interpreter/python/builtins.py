@@ -198,8 +198,15 @@ def _map(m: Machine, name: str, call: Call) -> Value:
     if name == "filter":
         return Seq(value.items, is_open=True) if isinstance(value, Seq) else value
     results = Seq.of()
-    for element in iteration.turns(m, value):
-        containers.add(m, results, [m.call(function, Call([element]))])
+    for arguments in iteration.turns(
+        m, value if len(call.args) == 2 else _zip(m, name, Call(call.args[1:]))
+    ):
+        given = (
+            [arguments]
+            if len(call.args) == 2
+            else iteration.unpack(m, arguments, len(call.args) - 1, None)
+        )
+        containers.add(m, results, [m.call(function, Call(given))])
     return results
 
 
@@ -207,6 +214,13 @@ def _map(m: Machine, name: str, call: Call) -> Value:
 def _getattr(m: Machine, name: str, call: Call) -> Value:
     attribute = constant(call.get(1))
     return m.attribute(call.args[0], attribute) if isinstance(attribute, str) else m.unknown()
+
+
+@_handles("setattr")
+def _setattr(m: Machine, name: str, call: Call) -> Value:
+    if len(call.args) == 3 and isinstance(attribute := constant(call.args[1]), str):
+        m.set_attribute(call.args[0], attribute, call.args[2])
+    return NONE
 
 
 @_handles("super")

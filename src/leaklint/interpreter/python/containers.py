@@ -53,6 +53,16 @@ def holds_rows(seq: Seq) -> bool:
     )
 
 
+def _position(seq: Seq, key: Value) -> int | None:
+    """The place of the item that the key picks, if that is known."""
+    position, size = constant(key), len(seq.items)
+    return (
+        position % size
+        if isinstance(position, int) and not seq.open and -size <= position < size
+        else None
+    )
+
+
 def get_item(m: Machine, seq: Seq, key: Value) -> Value:
     if holds_rows(seq) and (data := as_data(m, seq)):
         return subscript(m, data, key, accessor=True)
@@ -62,8 +72,7 @@ def get_item(m: Machine, seq: Seq, key: Value) -> Value:
             return Seq(seq.items, is_open=True)
         lower, upper, step = (bound if isinstance(bound, int) else None for bound in bounds)
         return Seq(seq.items[lower:upper:step])
-    position = constant(key)
-    if isinstance(position, int) and not seq.open and -len(seq.items) <= position < len(seq.items):
+    if (position := _position(seq, key)) is not None:
         return seq.items[position].value
     return _one_of_many(m, any_of(m, seq.values, key), seq.open, key)
 
@@ -105,10 +114,8 @@ def _item(m: Machine, value: Value, site: Site) -> Item:
 
 
 def set_item(m: Machine, seq: Seq, key: Value, value: Value) -> None:
-    position = constant(key)
-    if isinstance(position, int) and not seq.open and -len(seq.items) <= position < len(seq.items):
+    if (position := _position(seq, key)) is not None:
         m.heap.touch(seq)
-        position %= len(seq.items)
         seq.items = seq.items[:position] + seq.items[position + 1 :]
         add(m, seq, [value], position)
     else:
@@ -130,7 +137,8 @@ def list_method(m: Machine, seq: Seq, name: str, call: Call) -> Value | None:
     elif name == "pop":
         popped = get_item(m, seq, first or Const(-1))
         m.heap.touch(seq)
-        seq.items = tuple(item for item in seq.items if item.value is not popped or seq.open)
+        if (place := _position(seq, first or Const(-1))) is not None:
+            seq.items = seq.items[:place] + seq.items[place + 1 :]
         return popped
     elif name == "copy":
         return Seq(seq.items, seq.open)
@@ -140,7 +148,10 @@ def list_method(m: Machine, seq: Seq, name: str, call: Call) -> Value | None:
     elif name == "clear":
         m.heap.touch(seq)
         seq.items, seq.open = (), False
-    elif name not in ("sort", "reverse"):
+    elif name == "reverse":
+        m.heap.touch(seq)
+        seq.items = seq.items if seq.open else seq.items[::-1]
+    elif name != "sort":
         return None
     return NONE
 
@@ -196,12 +207,26 @@ def dict_method(m: Machine, table: Dict, name: str, call: Call) -> Value | None:
     if name in ("keys", "values"):
         return Seq.of(*(pair[name == "values"] for pair in pairs), is_open=table.open)
     if name in ("get", "pop", "setdefault") and first:
-        if isinstance(first, Const) and not table.open and first.key not in table.entries:
-            return call.get(1) or NONE
-        return get_entry(m, table, first)
+        return _look_up(m, table, name, first, call.get(1) or NONE)
+    if name == "clear":
+        m.heap.touch(table)
+        table.entries, table.open = {}, False
+        return NONE
     if name == "update":
         more = dict_of(call)
         set_entries(m, table, list(more.entries.values()))
         table.open |= more.open
         return NONE
     return table.copy() if name == "copy" else None
+
+
+def _look_up(m: Machine, table: Dict, method: str, key: Value, default: Value) -> Value:
+    if isinstance(key, Const) and not table.open and key.key not in table.entries:
+        if method == "setdefault":
+            set_entries(m, table, [(key, default)])
+        return default
+    value = get_entry(m, table, key)
+    if method == "pop" and key.key in table.entries:
+        m.heap.touch(table)
+        table.entries = {each: entry for each, entry in table.entries.items() if each != key.key}
+    return value

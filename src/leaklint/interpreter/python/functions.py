@@ -3,8 +3,10 @@
 import libcst as cst
 
 from leaklint.graph.gaps import Reason
+from leaklint.interpreter.python import repeats
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.frames import Activation
+from leaklint.interpreter.state.heap import UNCHANGED
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
@@ -33,6 +35,10 @@ def call_function(m: Machine, function: Function, call: Call) -> Value:
     m.uncalled.pop(function.node, None)
     scope = Scope(function.scope, function.scope.path)
     scope.names = _bind(m, function, call)
+    return repeats.run_once(m, function, scope.names, lambda: _run(m, function, scope))
+
+
+def _run(m: Machine, function: Function, scope: Scope) -> Value:
     frame, running = m.frame.inner(), Activation(function, m.frame.guard)
     frame.caller, frame.scope, frame.statement = m.site(), scope, function.statement
     frame.calls, frame.sampler_site, frame.callee_is_uncertain = (
@@ -42,6 +48,9 @@ def call_function(m: Machine, function: Function, call: Call) -> Value:
     )
     with m.entered(frame):
         m.run_body(function.node)
+    if running.left_behind:
+        states, guards = zip((UNCHANGED, ()), *running.left_behind, strict=True)
+        m.heap.merge(states, guards)
     if running.yields.items:
         return running.yields
     if not running.returns:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import has_unnamed
-from leaklint.graph.events import GroupUse
+from leaklint.graph.events import GroupRoute, GroupUse
 from leaklint.graph.order import Arrangement, Order
 from leaklint.graph.overlap import UNKNOWN_SEED
 from leaklint.graph.rows import Division, Kind
@@ -160,7 +160,13 @@ def make_folds(m: Machine, splitter: Estimator, call: Call) -> Folds:
     return Folds(splitter, template, data)
 
 
-def note_groups(m: Machine, division: Division, groups: Value | None, may_have: bool) -> None:
+def note_groups(
+    m: Machine,
+    division: Division,
+    groups: Value | None,
+    may_have: bool,
+    route: GroupRoute = "argument",
+) -> None:
     data = as_data(m, groups)
     division.groups = data.rows if data else None
     if data and division.splitter and division.splitter.has("groups"):
@@ -169,7 +175,7 @@ def note_groups(m: Machine, division: Division, groups: Value | None, may_have: 
         data is None or data.rows.loaded or not m.frame.is_exploring
     )
     given = True if is_sure else None if is_given(groups) or may_have else False
-    m.graph.group_uses.append(GroupUse(m.site(), division.splitter, given))
+    m.graph.group_uses.append(GroupUse(m.site(), division.splitter, given, route))
 
 
 def old_style_folds(m: Machine, splitter: Estimator) -> Folds:

@@ -16,6 +16,8 @@ class Budget:
 
     def __init__(self) -> None:
         self.left = AT_START
+        self.paid = 0
+        """How many statements have run."""
         self.was_spent = False
         self._seen: set[Hashable] = set()
 
@@ -26,6 +28,7 @@ class Budget:
 
     def pay_for(self, statement: Hashable) -> None:
         self.left -= 1
+        self.paid += 1
         if statement not in self._seen:
             self._seen.add(statement)
             self.earn()

@@ -27,40 +27,50 @@ from leaklint.interpreter.state.values import (
 )
 
 MAX_STATISTICS = 12
-MAX_DEPTH = 6
+_CONTAINERS = (Seq, Dict, Either, Instance, Grouped, Indexer, Stream)
+_Seen = dict[Value, Data | None]
+"""The containers that one conversion has been through, each of which it converts once."""
 
 M = TypeVar("M", bound=Influence)
 
 
-def as_data(m: Machine, value: Value | None, depth: int = 0) -> Data | None:
+def as_data(m: Machine, value: Value | None, seen: _Seen | None = None) -> Data | None:
     """The value as a table, if it holds rows or statistics."""
     if isinstance(value, Data):
         return value
     if isinstance(value, Scalar):
         return value.picks
-    if value is None or isinstance(value, Const) or depth > MAX_DEPTH or not m.spend():
+    if not isinstance(value, _CONTAINERS):
         return None
+    seen = {} if seen is None else seen
+    if value not in seen and m.spend():
+        seen[value] = None  # a list may hold itself
+        seen[value] = _from_container(m, value, seen)
+    return seen.get(value)
+
+
+def _from_container(m: Machine, value: Value, seen: _Seen) -> Data | None:
     if isinstance(value, Seq):
-        return _from_list(m, value, depth + 1)
+        return _from_list(m, value, seen)
     if isinstance(value, Grouped | Indexer):
         return value.data
     if isinstance(value, Stream):
-        return _from_items(m, (Item(value.turn()),), depth + 1)
+        return _from_items(m, (Item(value.turn()),), seen)
     if isinstance(value, Dict):
-        parts = [(key, as_data(m, item, depth + 1)) for key, item in value.entries.values()]
+        parts = [(key, as_data(m, item, seen)) for key, item in value.entries.values()]
         return side_by_side(m, [_as_column(m, key, data) for key, data in parts if data])
     if isinstance(value, Instance):
         return side_by_side(
             m, [v for v in value.names.values() if isinstance(v, Data) and v.rows.loaded]
         )
     if isinstance(value, Either):
-        joined = m.heap.join(all_data(m, value.options, depth + 1))
+        joined = m.heap.join(all_data(m, value.options, seen))
         return joined if isinstance(joined, Data) else None
     return None
 
 
-def all_data(m: Machine, values: Iterable[Value | None], depth: int = 0) -> list[Data]:
-    return [data for value in values if (data := as_data(m, value, depth))]
+def all_data(m: Machine, values: Iterable[Value | None], seen: _Seen | None = None) -> list[Data]:
+    return [data for value in values if (data := as_data(m, value, seen))]
 
 
 def as_table(m: Machine, value: Value | None) -> Data:
@@ -83,8 +93,8 @@ def _as_column(m: Machine, key: Value, data: Data) -> Data:
     return column
 
 
-def _from_list(m: Machine, seq: Seq, depth: int) -> Data | None:
-    data = _from_items(m, seq.items if seq.open else [Item(value) for value in seq.values], depth)
+def _from_list(m: Machine, seq: Seq, seen: _Seen) -> Data | None:
+    data = _from_items(m, seq.items if seq.open else [Item(value) for value in seq.values], seen)
     if data and seq.order:
         data = data.derived()
         data.order = seq.order
@@ -93,8 +103,8 @@ def _from_list(m: Machine, seq: Seq, depth: int) -> Data | None:
     return data
 
 
-def _from_items(m: Machine, items: Sequence[Item], depth: int) -> Data | None:
-    found = [(item, data) for item in items if (data := as_data(m, item.value, depth))]
+def _from_items(m: Machine, items: Sequence[Item], seen: _Seen) -> Data | None:
+    found = [(item, data) for item in items if (data := as_data(m, item.value, seen))]
     if not found:
         return None
     parts = [data for _, data in found]

@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import TYPE_CHECKING
 
 from leaklint.graph.site import Guard, Site
+from leaklint.interpreter.state.heap import BranchState
 from leaklint.interpreter.state.values import Data, Function, Scope, Seq, Value
 
 if TYPE_CHECKING:
     import libcst as cst
 
     from leaklint.sources.program import Statement
+
+
+class Exit(Enum):
+    """How a block was left before its end."""
+
+    TURN = "continue"
+    LOOP = "break"
+    FUNCTION = "return"
+    PROGRAM = "raise"
 
 
 @dataclass(slots=True)
@@ -21,6 +32,8 @@ class Activation:
     function: Function
     guard: Guard
     returns: list[tuple[Value, Guard]] = field(default_factory=list)
+    left_behind: list[tuple[BranchState, Guard]] = field(default_factory=list)
+    """What each branch that returned early had done to objects. It is merged when the call ends."""
     yields: Seq = field(default_factory=lambda: Seq((), is_open=True))
 
 

@@ -37,6 +37,9 @@ class BranchState(NamedTuple):
     values: dict[Mutable, Mutable]
 
 
+UNCHANGED = BranchState({}, {})
+
+
 class Heap:
     def __init__(self, graph: Graph, on_too_many: Callable[[], None]) -> None:
         self._graph = graph

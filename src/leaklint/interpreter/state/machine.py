@@ -17,9 +17,10 @@ from leaklint.graph.rows import Op, Rows, Step
 from leaklint.graph.site import Fact, Site
 from leaklint.interpreter.state.budget import Budget
 from leaklint.interpreter.state.calls import Call
-from leaklint.interpreter.state.frames import Frame
+from leaklint.interpreter.state.frames import Exit, Frame
 from leaklint.interpreter.state.heap import Heap, Namespace
 from leaklint.interpreter.state.loader import Loader
+from leaklint.interpreter.state.summaries import Summaries
 from leaklint.interpreter.state.values import (
     Data,
     Deferred,
@@ -47,6 +48,7 @@ class Machine(ABC):
         self.graph = Graph(path)
         self.heap = Heap(self.graph, lambda: self.gap(Reason.TOO_MANY))
         self.budget = Budget()
+        self.summaries = Summaries()
         self.loader = Loader(finder, self.run_module)
         self.declared = declared
         """The team's own samplers, splitters and transformers, by qualified name."""
@@ -66,6 +68,9 @@ class Machine(ABC):
 
     @abstractmethod
     def evaluate(self, node: cst.BaseExpression) -> Value: ...
+
+    @abstractmethod
+    def execute(self, node: cst.CSTNode) -> Exit | None: ...
 
     @abstractmethod
     def run_body(self, node: cst.FunctionDef | cst.Lambda) -> None: ...
@@ -132,6 +137,8 @@ class Machine(ABC):
         scope: Scope | None = self.frame.scope
         while scope:
             if value := scope.names.get(name):
+                if scope is not self.frame.scope:
+                    self.summaries.note_read(scope.names, name)
                 return value.force() if type(value) is Deferred else value
             scope = scope.parent
         return None

@@ -1,0 +1,172 @@
+"""Make again, from other arguments of the same kind, what a call made from its own."""
+
+from collections.abc import Callable
+from functools import partial
+from operator import itemgetter
+from typing import Any, cast
+
+from leaklint.graph.rows import Op, Rows
+from leaklint.interpreter.state.data import primary
+from leaklint.interpreter.state.likeness import contents
+from leaklint.interpreter.state.machine import Machine
+from leaklint.interpreter.state.summaries import Recipe
+from leaklint.interpreter.state.values import (
+    Class,
+    Const,
+    Data,
+    Dict,
+    Either,
+    Estimator,
+    Function,
+    Instance,
+    Library,
+    Module,
+    Mutable,
+    Scalar,
+    Seq,
+    Value,
+)
+
+MAX_VALUES = 500
+_PLAIN_STEPS = (Op.SLICE, Op.SELECT, Op.FILTER, Op.DROP)
+
+
+class NoRecipeError(Exception):
+    """The value holds something that a rule may report, or that cannot be made again."""
+
+
+class Recipes:
+    """Made before a call, from the objects among its arguments, and used after it."""
+
+    def __init__(self, m: Machine, name: str, objects: dict[Value, int]) -> None:
+        self._m = m
+        self._name = name
+        self._size = 0
+        self._rows = m.graph.count
+        self._positions = objects
+        self._tables = {value: value.copy() for value in objects if isinstance(value, Data)}
+        self._contents = {value: [*contents(value)] for value in objects}
+
+    def of_call(self, result: Value) -> Recipe:
+        """Repeats what the call did to its arguments, and gives its result."""
+        changes = [
+            (position, change)
+            for value, position in self._positions.items()
+            if (change := self._change(value))
+        ]
+        recipe = self._of(result)
+
+        def make(given: list[Value]) -> Value:
+            for position, change in changes:
+                change(given[position], given)
+            return recipe(given)
+
+        return make
+
+    def _change(self, value: Value) -> Callable[[Any, list[Value]], None] | None:
+        m, before = self._m, self._contents[value]
+        if isinstance(value, Data):
+            old = self._tables[value]
+            self._require_nothing_learned(value)
+            if value.rows is not old.rows:
+                self._source_of(value.rows)
+            return None if value.columns is old.columns else partial(_forget_columns, m)
+        if before == [*contents(value)]:
+            return None
+        if isinstance(value, Instance):
+            names = {
+                name: self._of(item)
+                for name, item in value.names.items()
+                if (name, item) not in before
+            }
+            return partial(_set_attributes, m, names)
+        if isinstance(value, Dict | Seq):
+            return partial(_refill, m, self._of_new(value))
+        raise NoRecipeError
+
+    def _of(self, value: Value) -> Recipe:
+        if value in self._positions:
+            return itemgetter(self._positions[value])
+        if isinstance(value, Const | Library | Module | Class | Function):
+            return lambda given: value
+        if isinstance(value, Scalar):
+            return lambda given: Scalar()
+        self._size += 1
+        if self._size > MAX_VALUES:
+            raise NoRecipeError
+        return self._of_new(value)
+
+    def _of_new(self, value: Value) -> Recipe:
+        m = self._m
+        match value:
+            case Data():
+                return self._of_table(value)
+            case Seq(open=is_open):
+                items = [self._of(item) for item in value.values]
+                return lambda given: Seq.of(*(item(given) for item in items), is_open=is_open)
+            case Either():
+                items = [self._of(item) for item in value.options]
+                return lambda given: m.heap.join([item(given) for item in items])
+            case Dict(open=is_open):
+                entries = {k: (key, self._of(item)) for k, (key, item) in value.entries.items()}
+                return lambda given: Dict(
+                    {k: (key, item(given)) for k, (key, item) in entries.items()}, is_open
+                )
+            case Instance(cls=cls):
+                model = value.model.copy()
+                names = {name: self._of(item) for name, item in value.names.items()}
+                return lambda given: Instance(
+                    cls, {name: item(given) for name, item in names.items()}, model.duplicate()
+                )
+            case Estimator() if value.entry.role == "model":
+                model = value.copy()
+                return lambda given: model.duplicate()
+        raise NoRecipeError
+
+    def _of_table(self, data: Data) -> Recipe:
+        m, name, shape, is_loaded = self._m, self._name, data.shape, data.rows.loaded
+        source = self._source_of(data.rows)
+        is_same = source is not None and data.rows is self._tables[source].rows
+        position = None if source is None else self._positions[source]
+        self._require_nothing_learned(data)
+
+        def make(given: list[Value]) -> Value:
+            table = m.unknown(is_loaded) if position is None else given[position]
+            assert isinstance(table, Data)
+            made = (table if is_same else m.through_unknown(table, name)).derived(shape=shape)
+            made.columns = made.columns.unresolved()
+            return made
+
+        return make
+
+    def _require_nothing_learned(self, data: Data) -> None:
+        if data.influences.difference(*(old.influences for old in self._tables.values())):
+            raise NoRecipeError
+
+    def _source_of(self, rows: Rows) -> Data | None:
+        """The argument from which the rows come, by steps that no rule reports."""
+        sources = {old: now for now, old in self._tables.items() if rows.derives_from(old.rows)}
+        inside = rows.ancestry.difference(*(table.rows.ancestry for table in sources))
+        for node in inside:
+            step = node.known_step
+            is_older = node.number <= self._rows and node.loaded  # a global table
+            if is_older or (step and (step.learned or step.op not in _PLAIN_STEPS)):
+                raise NoRecipeError
+        return sources[primary(list(sources))] if sources else None
+
+
+def _forget_columns(m: Machine, data: Data, given: list[Value]) -> None:
+    m.heap.touch(data)
+    data.columns = data.columns.unresolved()
+
+
+def _set_attributes(
+    m: Machine, names: dict[str, Recipe], instance: Instance, given: list[Value]
+) -> None:
+    for name, recipe in names.items():
+        m.heap.bind(instance.names, name, recipe(given))
+
+
+def _refill(m: Machine, recipe: Recipe, container: Mutable, given: list[Value]) -> None:
+    m.heap.touch(container)
+    container.become(cast("Mutable", recipe(given)))
