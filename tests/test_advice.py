@@ -23,7 +23,9 @@ from sklearn.datasets import make_classification
 from sklearn.ensemble import StackingClassifier, StackingRegressor
 from sklearn.feature_selection import RFECV, SequentialFeatureSelector
 from sklearn.linear_model import ElasticNetCV, LassoCV, LogisticRegressionCV, Ridge, RidgeCV
-from sklearn.model_selection import *
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, TunedThresholdClassifierCV
+from sklearn.model_selection import cross_val_predict, cross_val_score, cross_validate
+from sklearn.model_selection import learning_curve
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier as Tree
