@@ -46,13 +46,13 @@ def test_pre_commit_blocks_a_leak_and_passes_clean_code(project, monkeypatch):
         write(".pre-commit-config.yaml", json.dumps({"repos": [repository]})), git("add", ".")
         return run("run", "--verbose", program="pre-commit")
 
-    write("-x.py", LEAKY), write("notes.txt", LEAKY), write("report.qmd", "")
+    write("-x.py", LEAKY), write("notes.txt", LEAKY), write("report.qmd", f"```{{python}}\n{LEAKY}```\n")
     write("--exit-zero", "#!/usr/bin/env python\n" + LEAKY).chmod(0o755)
     result = hook()
-    assert result.returncode == 1 and "Found 2 errors in 3 files" in result.stdout
+    assert result.returncode == 1 and "Found 3 errors in 3 files" in result.stdout
     assert "\n-x.py:3:8" in result.stdout and "\n--exit-zero:4:8" in result.stdout
     result = hook("--output-format", "concise", "--exit-zero")
-    assert result.returncode == 0 and result.stdout.count("LK101") == 2
+    assert result.returncode == 0 and result.stdout.count("LK101") == 3
     write("quiet.toml", '[tool.leaklint]\nignore = ["LK1"]\n')
     assert "No findings in 3 files" in hook("--config", "quiet.toml").stdout
     assert "No findings in 3 files" in hook("--ignore=LK1", "--").stdout
