@@ -33,10 +33,6 @@ ROWS, MIDDLE = 21, 10
 pytestmark = pytest.mark.filterwarnings("ignore:The inplace keyword")
 
 
-def wrong(code, reason):
-    return pytest.param(code, marks=pytest.mark.xfail(strict=True, reason=reason))
-
-
 def graphs(source, path="a.py"):
     program = parse_document(read.load(path, source))
     return list(graphs_of(program, path, ModuleFinder(path, catalog.INSTALLED), {}, True))
@@ -135,7 +131,16 @@ def test_tokens_do_not_collide_where_hashes_do():
         "t['d'] = t.label * 2\nt['c'] = t.d + t.a\nt = t.drop(columns=['d', 'label'])",
         "t['c'] = t.a\nt.loc[t.day > 15, 'c'] = 0",
         "t['c'] = 1.0",
-        wrong("t[['c', 'd']] = t[['label', 'a']]", "the columns are not paired by position"),
+        "t[['c', 'd']] = t[['label', 'a']]",
+        "t[['d', 'c']] = t[['label', 'a']].values * 2",
+        "t['c'] = t.b\nt[['a', 'c']] = t[['c', 'a']]",
+        "t['c'] = t.b\nt.loc[:, ['a', 'c']] = t[['c', 'a']]",
+        "t['c'] = t.b\nt[['a', 'c']] = t[['a', 'c']].abs()",
+        "t.a = t.label\nt['c'] = t.a",
+        "t['c'] = t.get('label')",
+        "t['c'] = t.filter(['a', 'b']).sum(axis='columns')",
+        "t['c'] = t.a.transform(lambda s: s * 2)",
+        "t['c'] = t[['a']].shift(0, axis=1).sort_index(axis=1)['a']",
         "t = t.assign(d=t.a, c=lambda u: u.d * u.label)",
         "t.insert(0, 'c', t.label)",
         "t['c'] = t.pop('label')",
@@ -221,14 +226,23 @@ def test_the_sources_of_a_column_are_bounded():
         "t.a.shift(2).shift(-2)",
         "t.a.shift(1).rolling(window=3).sum()",
         "t.a.rolling(3).mean().shift(-2)",
-        wrong("t.a.rolling(3, closed='left').mean()", "`closed` is not read"),
+        *(
+            f"t.a.rolling({n}, min_periods=1, center={c}, closed='{closed}').mean()"
+            for n, c in ((3, False), (3, True), (4, True))
+            for closed in ("left", "right", "both", "neither")
+        ),
         "t.a.rolling(3).apply(np.sum)",
         "t.a.shift(-1) - t.a.shift(1)",
         "t.shift(-1)['a']",
         "t[['a', 'b']].rolling(2).mean()['a']",
         "t.groupby('shop').a.shift(-1)",
         "t.groupby('shop')['a'].diff()",
-        wrong("t.groupby('shop').a.transform(lambda s: s.shift(-2))", "reads its own row too"),
+        "t.groupby('shop').a.transform(lambda s: s.shift(-2))",
+        "t.groupby('shop').a.transform(lambda s: s.shift().rolling(2).mean())",
+        "t.groupby('shop').a.transform(lambda s: s - s.shift())",
+        "t.groupby('shop').a.transform('shift', 2)",
+        "pd.concat([t[:3][::-1], t[3:][::-1]]).a.shift(1)",
+        "pd.concat([t[:3].sort_values('day'), t[3:].sort_values('day')])[::-1].a.shift(1)",
         "t.groupby('shop').a.rolling(3).mean().reset_index(level=0, drop=True)",
         "t.a[::-1].shift(1)",
         "t.a.iloc[::-1].rolling(3).mean()",
@@ -313,12 +327,28 @@ def test_shuffled_rows(code):
     assert order_after(code).arrangement is Arrangement.SHUFFLED
 
 
-@pytest.mark.xfail(strict=True, reason="stacking joins orders as branches do")
 def test_sorted_tables_that_are_stacked_are_not_sorted():
     code = "t = pd.concat([t[:9].sort_values('a'), t[9:].sort_values('a')])"
     order = order_after(code)
     assert not really(code, table()).a.is_monotonic_increasing
-    assert order is None or order.arrangement is Arrangement.UNKNOWN
+    assert order.arrangement is Arrangement.UNKNOWN
+
+
+def test_rows_that_are_collected_one_by_one_keep_their_order():
+    code = """\
+rows = []
+for row in t.sort_values('a').values:
+    if row[0] > 1.5:
+        rows.append(row)
+    else:
+        rows.append(row * 1)
+t = pd.DataFrame(rows)"""
+    assert really(code, table())[0].is_monotonic_increasing
+    assert order_after(code).arrangement is Arrangement.SORTED
+
+
+def test_a_sort_in_an_unknown_direction_gives_an_unknown_order():
+    assert order_after("t = t.sort_values('a', ascending=flag)").arrangement is Arrangement.UNKNOWN
 
 
 def test_rows_that_nothing_moved_have_no_order():

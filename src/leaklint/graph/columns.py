@@ -93,6 +93,8 @@ class Columns:
     dropped: Names = NO_NAMES
     is_resolved: bool = True
     """False after an unknown call or name, which may have dropped or changed any column."""
+    listed: tuple[str, ...] = ()
+    """All the columns from left to right, where the code picked them by a list of names."""
 
     @staticmethod
     def of_table(table: Unnamed) -> Columns:
@@ -131,7 +133,7 @@ class Columns:
         return frozenset(names)
 
     def called(self, names: Names) -> Columns:
-        return Columns(names, self.known, self.rest, self.dropped, self.is_resolved)
+        return Columns(names, self.known, self.rest, self.dropped, self.is_resolved, self.listed)
 
     def unresolved(self) -> Columns:
         return (
@@ -140,13 +142,13 @@ class Columns:
             else self
         )
 
-    def picked(self, names: Names) -> Columns:
+    def picked(self, names: Names, listed: tuple[str, ...] = ()) -> Columns:
         """`table[names]`."""
         is_resolved = not has_unnamed(names, "unknown") and bool(
             self.rest or names <= self.known.keys()
         )
-        known = {name: self.sources_of(name) for name in names}
-        return Columns(names, known, is_resolved=self.is_resolved and is_resolved)
+        known = {name: self.sources_of(name) for name in listed or names}
+        return Columns(names, known, is_resolved=self.is_resolved and is_resolved, listed=listed)
 
     def without(self, names: Names) -> Columns:
         """`table.drop(columns=names)`."""
@@ -189,7 +191,8 @@ class Columns:
             return tuple([Source(column, offsets.plus(by)) for column, offsets in sources])
 
         known = {name: move(sources) for name, sources in self.known.items()}
-        return Columns(self.names, known, move(self.rest), self.dropped, self.is_resolved)
+        rest = move(self.rest)
+        return Columns(self.names, known, rest, self.dropped, self.is_resolved, self.listed)
 
     def as_one(self) -> Columns:
         """One column that reads them all: `table.sum(axis=1)`."""

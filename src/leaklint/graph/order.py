@@ -30,7 +30,7 @@ class Order(NamedTuple):
 def reversed_order(order: Order | None, site: Site) -> Order:
     if order is None:
         return Order(Arrangement.LOADED, site, is_backward=True)
-    if order.arrangement in (Arrangement.SHUFFLED, Arrangement.UNKNOWN):
+    if order.arrangement is Arrangement.SHUFFLED:
         return order
     return order._replace(site=site, is_backward=not order.is_backward)
 
@@ -44,3 +44,12 @@ def either_order(one: Order | None, other: Order | None) -> Order | None:
     if not orders or (one and other and one == other._replace(site=one.site)):
         return one
     return Order(Arrangement.UNKNOWN, orders[0].site)
+
+
+def stacked_order(upper: Order | None, lower: Order | None) -> Order | None:
+    """The order of one table on top of another. Sorted tables do not stack to a sorted one,
+    though neighbouring rows still run backward if they do in both."""
+    order = either_order(upper, lower)
+    if order is None or order.arrangement is Arrangement.SHUFFLED:
+        return order
+    return Order(Arrangement.UNKNOWN, order.site, is_backward=order.is_backward)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import TypeVar
 
 from leaklint.graph.columns import NO_COLUMNS, Columns, Names
 from leaklint.graph.events import Augmentation
 from leaklint.graph.influences import NO_INFLUENCES, Influence, Influences, in_order
-from leaklint.graph.order import either_order
+from leaklint.graph.order import either_order, stacked_order
 from leaklint.graph.rows import Learning, Op
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
@@ -126,6 +127,7 @@ def _from_rows(m: Machine, rows: list[tuple[Item, Data]], parts: list[Data]) -> 
         return side_by_side(m, parts) or parts[0]
     table = stacked(m, [data.derived(data.base, Shape.TABLE) for _, data in rows])
     table.base = None
+    table.order = reduce(either_order, [data.order for _, data in rows])  # added in their order
     table.influences = table.influences.union(*(data.influences for data in parts))
     for item, data in rows:
         augmentation = next(iter(influences_of(data, Augmentation)), None)
@@ -154,7 +156,7 @@ def stacked(m: Machine, parts: Sequence[Data]) -> Data:
     for part in parts[1:]:
         data.influences |= part.influences
         data.columns = data.columns.joined_with(part.columns)
-        data.order = either_order(data.order, part.order)
+        data.order = stacked_order(data.order, part.order)
         data.summary = merged(data.summary, part.summary)
         if part.base is not data.base:
             data.base = None

@@ -61,6 +61,13 @@ def column_names(key: Value | None) -> Names:
     return frozenset({Unnamed("unknown", key and key.key)})
 
 
+def _listed(key: Value) -> tuple[str, ...]:
+    """The names in their order, if the key is a list of nothing else."""
+    values = key.values if isinstance(key, Seq) and not key.open else []
+    names = tuple([name for value in values if isinstance(name := constant(value), str)])
+    return names if len(names) == len(values) else ()
+
+
 def picked_by(m: Machine, key: Value | None, data: Data) -> Influences:
     """The influences of choosing columns by a ranking, such as a model's importances."""
     chooser = as_data(m, key)
@@ -77,7 +84,7 @@ def select(m: Machine, data: Data, key: Value) -> Data:
         return result
     if isinstance(key, Slice) and key.lower is key.upper is None:
         return result
-    result.columns, result.is_encoded = data.columns.picked(names), False
+    result.columns, result.is_encoded = data.columns.picked(names, _listed(key)), False
     if isinstance(key, Seq) and key.open:
         result.columns = result.columns.unresolved()
     if data.shape in (Shape.TABLE, Shape.COLUMN):
@@ -154,6 +161,16 @@ def written(m: Machine, table: Data, key: Value | None, value: Value, partly: bo
     if aligned and names and new.rows.loaded and not table.rows.loaded and not partly:
         result.rows = new.rows  # an empty table takes its rows from its first column
     return result
+
+
+def by_position(m: Machine, key: Value, value: Value) -> list[tuple[Value, Value]]:
+    """`table[["c", "d"]] = table[["a", "b"]]` as one write for each column, or else as it is."""
+    if isinstance(value, Data) and not value.is_encoded and value.columns.is_resolved:
+        names, sources = _listed(key), value.columns.listed
+        if names != sources and len(names) == len(sources):
+            pairs = zip(names, sources, strict=True)
+            return [(Const(name), select(m, value, Const(source))) for name, source in pairs]
+    return [(key, value)]
 
 
 def select_method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:

@@ -89,7 +89,11 @@ def apply(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Value:
 def transform(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Value:
     data, function = grouped.data, call.named(entry).get("func")
     if isinstance(function, Function | Bound):
-        return combined(m, all_data(m, [data, m.call(function, Call([data.derived()]))])) or data
+        parts = all_data(m, [data, m.call(function, Call([data.derived()]))])
+        result, output = combined(m, parts) or data, parts[-1]
+        if output.rows is data.rows and output.shape is data.shape:
+            result.columns = output.columns.called(result.columns.names)
+        return result
     name = str(constant(function))  # `transform("mean")`
     method = TABLE_METHODS.get(name, entry)
     if method.role == "shift":

@@ -2,7 +2,7 @@
 
 from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import NO_COLUMNS, NO_NAMES
-from leaklint.graph.offsets import ALL_EARLIER_ROWS, Distance, Offsets
+from leaklint.graph.offsets import ALL_EARLIER_ROWS, OWN_ROW, Distance, Offsets
 from leaklint.graph.order import Arrangement, Order
 from leaklint.interpreter.rows import (
     ordering,
@@ -24,6 +24,13 @@ from leaklint.interpreter.tables import (
     elementwise,
 )
 from leaklint.interpreter.tables.statistics import is_across_rows
+
+_CLOSED: dict[object, Offsets] = {
+    "left": Offsets(Distance(-1), Distance(-1)),
+    "both": Offsets(Distance(-1), Distance()),
+    "neither": Offsets(Distance(), Distance(-1)),
+}
+"""How `rolling(closed=...)` moves the ends of a window."""
 
 
 def sort(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
@@ -70,12 +77,17 @@ def window(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     size = named.get("window")
     if entry.has("cumulative") or size is None:
         return Grouped(data, NO_COLUMNS, ALL_EARLIER_ROWS)
+    offsets = _span(m, size, constant(named.get("center"), False) is True)
+    return Grouped(
+        data, NO_COLUMNS, offsets.plus(_CLOSED.get(constant(named.get("closed")), OWN_ROW))
+    )
+
+
+def _span(m: Machine, size: Value, is_centred: bool) -> Offsets:
     rows = ordering.distance(size.key)
-    if constant(named.get("center"), False) is not True:
-        return Grouped(data, NO_COLUMNS, Offsets(Distance(1).plus(rows, -1)))
+    if not is_centred:
+        return Offsets(Distance(1).plus(rows, -1))
     if rows.unknown:
         half = ordering.distance(m.token("//", size.key, Const(2).key))
-        return Grouped(data, NO_COLUMNS, Offsets(half.negated(), half))
-    return Grouped(
-        data, NO_COLUMNS, Offsets(Distance(-(rows.rows // 2)), Distance((rows.rows - 1) // 2))
-    )
+        return Offsets(half.negated(), half)
+    return Offsets(Distance(-(rows.rows // 2)), Distance((rows.rows - 1) // 2))

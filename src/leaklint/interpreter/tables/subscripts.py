@@ -101,6 +101,10 @@ def store(m: Machine, data: Data, key: Value, value: Value, accessor: bool = Fal
         rows, column = key.values[0], key.values[-1]
     elif accessor or data.shape is not Shape.TABLE or _picks_rows(m, key):
         rows, column = key, None
+    else:
+        for name, new in columns.by_position(m, key, value):
+            m.replace(data, columns.written(m, data, name, new))
+        return
     if _is_all(rows):
         rows = None
     if (
