@@ -1,6 +1,8 @@
 """Python's built-in functions."""
 
 from collections.abc import Callable
+from math import isfinite
+from typing import Any
 
 from leaklint.graph.rows import Kind
 from leaklint.graph.site import Site
@@ -35,6 +37,13 @@ from leaklint.interpreter.tables.statistics import reduce
 
 Builtin = Callable[[Machine, str, Call], Value]
 BUILTINS: dict[str, Builtin] = {"open": open_file}
+_CONVERSIONS: dict[str, Callable[[Any], float]] = {
+    "int": int,
+    "float": float,
+    "round": round,
+    "abs": abs,
+    "bool": bool,
+}
 
 
 def _handles(names: str) -> Callable[[Builtin], Builtin]:
@@ -87,17 +96,24 @@ def _convert(m: Machine, name: str, call: Call) -> Value:
     value = call.get(0) or Scalar()
     if isinstance(value, Data):
         return value.derived()
-    if isinstance(value, Const) and name not in ("str", "bool"):
-        return (
-            value
-            if name == "float" or type(value.value) is int
-            else Scalar(m.token(name, value.key))
-        )
+    if isinstance(value, Const) and name != "str":
+        return _converted(name, value, call) or Scalar(m.token(name, value.key))
     if name == "str":
         text = Scalar(m.token(name, value.key))
         text.is_element = True
         return text
     return value
+
+
+def _converted(name: str, value: Const, call: Call) -> Const | None:
+    """What Python makes of the constant, if that is a finite number or a truth value."""
+    if len(call.values) > 1:
+        return None
+    try:
+        result = _CONVERSIONS[name](value.value)
+        return Const(result) if isfinite(result) else None
+    except (TypeError, ValueError, OverflowError):
+        return None
 
 
 @_handles("min max sum any all pow")

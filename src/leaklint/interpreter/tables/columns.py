@@ -179,6 +179,9 @@ def select_method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
         return selection.by_index(m, data, key)
     if isinstance(key, Const) and len(call.args) == 1 and key.value not in DTYPES:
         return select(m, data, key)
+    names = _listed(key) if key and entry.name != "select_dtypes" else ()
+    if key and names and not any("*" in name or "^" in name for name in names):  # no patterns
+        return select(m, data, key)
     result = data.derived()
     result.columns = data.columns.unresolved()
     return result

@@ -67,4 +67,6 @@ def where(m: Machine, entry: Entry, call: Call) -> Value:
     if len(call.args) > 1:
         return combine(m, entry, call)
     flags = as_data(m, call.get(0))
+    if flags and flags.shape is Shape.SUMMARY:
+        return flags.derived()  # the positions of columns, which the statistics have picked
     return selection.where(m, flags) if flags else m.unknown()

@@ -18,10 +18,11 @@ from leaklint.interpreter.tables import (
 
 
 def compare(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
-    if not call.args:
+    other = call.get(0, "other")
+    if other is None:
         return m.through_unknown(data, entry.name)
     sign = "==" if entry.has("equal") else "<" if entry.has("less") else ">"
-    mask = operators.compare(m, sign, data, call.args[0])
+    mask = operators.compare(m, sign, data, other)
     return operators.negate(m, mask) if entry.has("negated") else mask
 
 
