@@ -46,7 +46,11 @@ def test_pre_commit_blocks_a_leak_and_passes_clean_code(project, monkeypatch):
         write(".pre-commit-config.yaml", json.dumps({"repos": [repository]})), git("add", ".")
         return run("run", "--verbose", program="pre-commit")
 
-    write("-x.py", LEAKY), write("notes.txt", LEAKY), write("report.qmd", f"```{{python}}\n{LEAKY}```\n")
+    (
+        write("-x.py", LEAKY),
+        write("notes.txt", LEAKY),
+        write("report.qmd", f"```{{python}}\n{LEAKY}```\n"),
+    )
     write("--exit-zero", "#!/usr/bin/env python\n" + LEAKY).chmod(0o755)
     result = hook()
     assert result.returncode == 1 and "Found 3 errors in 3 files" in result.stdout

@@ -9,9 +9,6 @@ from leaklint.interpreter.state import budget, loader
 
 BALANCE = "def balance(X, y):\n    return SMOTE().fit_resample(X, y)\n"
 BROKEN = "def other(:\n"
-AT_AN_IMPORT = pytest.mark.xfail(
-    strict=True, reason="a gap at an import is taken for another file's"
-)
 CALL = "X, y = balance(X, y)\n"
 
 
@@ -127,7 +124,6 @@ def test_a_leak_behind_a_long_chain_of_imports_is_found():
     assert found(f"from link_0 import balance\n{CALL}{SPLIT}") == [("LK101", 2)]
 
 
-@AT_AN_IMPORT
 @pytest.mark.parametrize(
     ("limit", "words"), [("MAX_MODULES", "3 modules"), ("MAX_IMPORT_DEPTH", "3 nested imports")]
 )
@@ -144,8 +140,8 @@ def test_a_limit_on_modules_is_named(limit, words, monkeypatch):
     [
         "from utils import balance\nX, y = balance(X, y)  # expect: LK003\n",
         "import utils\nX, y = utils.balance(X, y)  # expect: LK003\n",
-        pytest.param(f"from utils import *  # expect: LK003\n{CALL}", marks=AT_AN_IMPORT),
-        pytest.param(f"from front import balance  # expect: LK003\n{CALL}", marks=AT_AN_IMPORT),
+        f"from utils import *  # expect: LK003\n{CALL}",
+        f"from front import balance  # expect: LK003\n{CALL}",
         "from utils import balance\nX, y = balance(X, y)  # expect: LK003\nX, y = balance(X, y)\n",
         "from utils import balance\ndef job(X, y):\n    X, y = balance(X, y)  # expect: LK003\n",
         "# %%\n# %run utils.py  # expect: LK003\n",

@@ -26,51 +26,9 @@ FIT = SLICES + "model = SVC().fit(X_train, y_train)\n"
 PREDICTED = f"{LOAD}{SCALE}{FIT}p = model.predict(X_test)\n"
 BALANCE = "def balance(X, y):\n    return SMOTE().fit_resample(X, y)\n"
 
-KNOWN_DIFFERENCES = {
-    "a split by a computed name",
-    "a score with a factor",
-    "a score in a class",
-    "scored by calling the network",
-    "a continued line",
-    "a continued list",
-    "a comment in the list",
-    "no space before the star",
-    "an attribute of the package",
-    "a folder added by a variable",
-    "a folder added by a raw string",
-    "a folder added to an imported path",
-    "a parameter rebound to a layer",
-    "a model that is one layer",
-    "a set that is added to",
-    "a change in place, by a dict",
-    "forward, as an alias",
-    "forward, as a callback",
-    "an inner function named forward",
-    "a plot before the split",
-    "a plot after the split",
-    "a filtered table",
-    "a closure",
-    "a learned column that is dropped",
-    "tables side by side",
-    "a global that is rebound",
-    "a global that is filled",
-    "both parts stacked",
-    "slices",
-    "a statistic",
-    "the rows of one class",
-    "dropped rows",
-    "a use that a fix must keep working",
-    "a setting of a model",
-    "a metric in another",
-}
-
 
 def programs(table):
-    known = pytest.mark.xfail(strict=True, raises=AssertionError, reason="a known difference")
-    return [
-        pytest.param(*row, id=name, marks=[known] * (name in KNOWN_DIFFERENCES))
-        for name, row in table.items()
-    ]
+    return [pytest.param(*row, id=name) for name, row in table.items()]
 
 
 def findings(source, path="a.py", takes_shortcuts=True):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from leaklint.analysis import triggers
 from leaklint.catalog.inert import CALLED_BY_LIBRARY, FIGURES, LAYERS, WITHOUT_EFFECT
-from leaklint.rules.needs import PREDICTS, WORDS, words_in
+from leaklint.rules.needs import NETWORKS, PREDICTS, WORDS, words_in
 from leaklint.sources.document import Document
 from leaklint.sources.lines import bound_names
 from leaklint.sources.modules import ModuleFinder
@@ -20,13 +20,13 @@ from leaklint.sources.program import Screen
 _ACTIONS = frozenset[str]().union(*WORDS.values())
 _WORD = re.compile(r"\w+")
 _CALLED = re.compile(r"(\w++|[)\]]) *+\(")
-_COMPARES = re.compile(r"""(?:[=!]=|[\w)\]] *+-) *+[^\d" ]|\.(?:eq|ne)\(""")
+_CALLED_BY_NAME = re.compile(r"(?<![\w.])(\w++)\(")
+_COMPARES = re.compile(r"""(?:[=!]=|[\w)\]] *+-) *+(?:[^\d" ]|[\d.]++ *+[*/+])|\.(?:eq|ne)\(""")
 """It may score predictions by hand: `plt.hist(y - predicted)`."""
-_ACTS = re.compile(r"inplace|:=|\bfor\b|\blambda\b|\byield\b")
+_ACTS = re.compile(r"inplace|\*\*|:=|\bfor\b|\blambda\b|\byield\b")
 _INNERMOST = re.compile(r"\([^()\[\]{}]*+\)|\[[^()\[\]{}]*+\]|\{[^()\[\]{}]*+\}")
 _CHAIN = re.compile(r"([A-Za-z_]\w*+)(?:\.[A-Za-z_]\w*+|\0)*+ *+;? *+")
 _LAYER_LINE = re.compile(r"[\w.]++ *+(?:= *+[\w.]++)?\(")
-_LAYER_CALLS = LAYERS | {"add", ")"}
 _FIGURE = re.compile(r"[\w, ()]++= *+[\w.]++\(")
 _VOCABULARY = WITHOUT_EFFECT | LAYERS
 _DEFINED = re.compile(r"(?m)^(?:async )?(?:def|class) ++(\w++)")
@@ -42,7 +42,7 @@ _PICTURE_OR_LAYER = re.compile(
 def screen_for(document: Document, finder: ModuleFinder, declared: Iterable[str]) -> Screen | None:
     """Nothing is left out where a call such as `plot` may be to the user's other modules."""
     text = "\n".join(cell.text for cell in document.cells)
-    if any(declared) or any(finder.may_import(text, document.location)):
+    if any(declared) or any(True for _ in finder.may_import(text, document.location)):
         return None
     return Screen(inert_in, may_leak)
 
@@ -67,14 +67,14 @@ class _InertLines:
 def inert_in(code: str) -> IsInert:
     defined = set(_DEFINED.findall(code))
     drawn = _PICTURE_OR_LAYER.findall(code)
-    bound = bound_names(_PICTURE_OR_LAYER.sub("", code))
     parameters = _WORD.findall(" ".join(_PARAMETERS.findall(code)))
+    bound = bound_names(_PICTURE_OR_LAYER.sub("", code)).union(parameters)
     return _InertLines(
         frozenset().union(
             defined,
-            _VOCABULARY.intersection((*bound, *parameters)),  # `plot = SMOTE().fit_resample`
+            _VOCABULARY & bound,  # `plot = SMOTE().fit_resample`
             bound.intersection(_WORD.findall(" ".join(map(" ".join, drawn)))),  # `X = Input(...)`
-            (f".{name}" for name in CALLED_BY_LIBRARY if f".{name}(" in code),
+            (f".{n}" for n in CALLED_BY_LIBRARY if code.count(n) > code.count(f"def {n}")),
             _parts(code, defined),
         )
     )
@@ -96,7 +96,10 @@ def _only_shows(code: str) -> bool:
         return "=" not in code and _is_chain(code)
     called = _CALLED.findall(code)
     if not LAYERS.isdisjoint(called):
-        return _LAYER_LINE.match(code) is not None and _LAYER_CALLS.issuperset(called)
+        # `net.add(Dense(8))` or `x = Dense(8)(x)`. With both, it may be a table that is kept.
+        return _LAYER_LINE.match(code) is not None and any(
+            {*called} - LAYERS <= {other} for other in ("add", ")")
+        )
     if not WITHOUT_EFFECT.issuperset(called) or _ACTS.search(code) or _COMPARES.search(code):
         return False
     if called and called[0] in FIGURES and _FIGURE.match(code):
@@ -117,15 +120,20 @@ def may_leak(statements: Sequence[str]) -> bool:
     """The test of `triggers` again, now on code alone, and with a closer look at predictions."""
     code = "\n".join(statements)
     words = words_in(code)
-    if triggers.may_leak(words - PREDICTS) or "getattr" in words:
+    if triggers.may_leak(words - PREDICTS - NETWORKS) or "getattr" in words:
         return True
-    return triggers.may_leak(words) and _may_score_by_hand(code)
+    return triggers.may_leak(words) and _may_score_by_hand(code, words)
 
 
-def _may_score_by_hand(code: str) -> bool:
+def _may_score_by_hand(code: str, seen: set[str]) -> bool:
     """Whether predictions reach a comparison, or leave this straight-line view of the code."""
-    functions = {*re.findall(r"def (\w+)", code), *re.findall(r"(\w+) *= *lambda\b", code)}
+    functions = {
+        *re.findall(r"(?:def|class) (\w+)", code),
+        *re.findall(r"(\w+) *= *lambda\b", code),
+    }
     predicted = set(PREDICTS)
+    if not NETWORKS.isdisjoint(seen):
+        predicted |= bound_names(code).intersection(_CALLED_BY_NAME.findall(code)) - functions
     for line in code.split("\n") * 2:
         words = _WORD.findall(line)
         if not predicted.isdisjoint(words):

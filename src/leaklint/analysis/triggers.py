@@ -28,6 +28,8 @@ def may_have_findings(document: Document, finder: ModuleFinder, declared: Iterab
         if may_leak(words, declared) or len(seen) > MAX_SCREENED_MODULES:
             return True
         for path in finder.may_import(text, current.path):
+            if path is None:
+                return True
             if path not in seen:
                 seen.add(path)
                 pending += filter(None, [finder.load(path)])

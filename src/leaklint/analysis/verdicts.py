@@ -69,7 +69,7 @@ class Verdicts:
         return [
             Verdict(code, report, home, flow if report.evidence else None)
             for report, home in placed
-            if not is_anothers(report, home)
+            if code == "LK003" or not is_anothers(report, home)
         ]
 
     def fail(self, code: str, error: Exception) -> None:
@@ -87,7 +87,12 @@ class Verdicts:
     def __iter__(self) -> Iterator[Verdict]:
         """Where graphs disagree on a step, the worst level wins, and then the program's own."""
         graphs = [*self._by_graph[-1:], *self._by_graph[:-1]]
-        numbered = [(number, verdict) for number, found in enumerate(graphs) for verdict in found]
+        numbered = [
+            (number, verdict)
+            for number, found in enumerate(graphs)
+            for verdict in found
+            if not verdict.report.is_withdrawn()
+        ]
         numbered.sort(key=lambda pair: SEVERITIES.index(RULES[pair[1].code].severity))
         owners: dict[Hashable, int] = {}
         placed = set()

@@ -35,7 +35,7 @@ WITHOUT_EFFECT = (
 )
 """Calls that change nothing, so that they do not matter if their result is thrown away."""
 LAYERS = words(
-    "Dense Conv1D Conv2D Conv3D Convolution2D Conv2DTranspose SeparableConv2D Conv1d Conv2d Linear "
+    "Dense Conv1D Conv2D Conv3D Convolution2D Conv2DTranspose SeparableConv2D Conv1d Conv2d "
     "BatchNormalization BatchNorm1d BatchNorm2d Dropout SpatialDropout1D Activation ReLU LeakyReLU "
     "PReLU Flatten MaxPooling1D MaxPooling2D MaxPool2D MaxPool2d AveragePooling2D UpSampling2D "
     "GlobalAveragePooling1D GlobalAveragePooling2D GlobalMaxPooling1D GlobalMaxPool1D Embedding "

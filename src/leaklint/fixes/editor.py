@@ -202,7 +202,16 @@ class Editor:
         for line in self.index.mentioning(name, before=at.number):
             found = re.match(rf"from {module} import\b.*?\b{name}\b(?: +as +(\w+))?", line.code)
             local = found and (found[1] or name)
-            if local and at.within(line.parent) and self.index.holds([local], line, at):
+            is_shadowed = any(
+                other.code.endswith("*") and line.number < other.number < at.number
+                for other in self.index.imports
+            )
+            if (
+                local
+                and not is_shadowed
+                and at.within(line.parent)
+                and self.index.holds([local], line, at)
+            ):
                 if line.scope is at.scope or not any(
                     local in n.binds for n in self.index.mentioning(local, line.number)
                 ):

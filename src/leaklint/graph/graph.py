@@ -71,9 +71,9 @@ class Graph:
 
     @property
     def events(self) -> int:
-        """Grows with all that a rule may report even if no rows come of it."""
+        """Grows with all that a rule or a fix may ask about even if no rows come of it."""
         uses = len(self.fits) + len(self.predictions) + len(self.learnings) + self.scores_and_saves
-        return uses + len(self.divisions) + self.size - self.activity
+        return uses + len(self.divisions) + len(self.handling) + self.size - self.activity
 
     @property
     def divides_or_fits(self) -> bool:

@@ -327,6 +327,7 @@ class Interpreter(Machine):
             case Instance() | Class():
                 self.heap.bind(owner.names, name, value)
             case Module():
+                self.summaries.note_read(owner.scope.names, name)
                 self.heap.bind(owner.scope.names, name, value)
             case Data():
                 attributes.set_attribute(self, owner, name, value)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from leaklint.graph.events import Fit, Handling
 from leaklint.graph.graph import Graph
@@ -29,6 +29,21 @@ def _index(items: Iterable[T], keys: Callable[[T], Iterable[Hashable]]) -> dict[
         for key in set(keys(item)):
             index[key].append(item)
     return index
+
+
+class _Uses(Generic[T]):
+    """Events, by the rows that they use."""
+
+    def __init__(self, events: list[T], rows_of: Callable[[T], Iterable[Rows]]) -> None:
+        self._events = events
+        self.rows: dict[Rows, list[int]] = defaultdict(list)
+        for position, event in enumerate(events):
+            for rows in rows_of(event):
+                self.rows[rows].append(position)
+
+    def on(self, wanted: Iterable[Rows]) -> list[T]:
+        positions = {position for rows in wanted for position in self.rows.get(rows, ())}
+        return [self._events[position] for position in sorted(positions)]
 
 
 class Flow:
@@ -75,23 +90,38 @@ class Flow:
         return fit.imbalance or (sampler.name if sampler else "")
 
     def below(self, step: Step) -> Below:
-        divisions, fits, handling = self._by_resampling
-        return Below(divisions[step], fits[step], handling[step])
+        divisions, fits, handling = self._by_rows
+        reached, pending = set[Rows](), [*self._rows_by_step[step]]
+        while pending:
+            if (rows := pending.pop()) not in reached:
+                reached.add(rows)
+                pending += self._resampled_children.get(rows, ())
+        return Below(divisions.on(reached), fits.on(reached), handling.on(reached))
 
     @cached_property
-    def _by_resampling(
-        self,
-    ) -> tuple[
-        dict[Hashable, list[Division]], dict[Hashable, list[Fit]], dict[Hashable, list[Handling]]
-    ]:
+    def _by_rows(self) -> tuple[_Uses[Division], _Uses[Fit], _Uses[Handling]]:
         return (
-            _index(
-                self.lineage.divisions,
-                lambda d: (s for rows in d.inputs for s in self.resamplings(rows)),
-            ),
-            _index(dict.fromkeys(self.graph.fits), lambda fit: self.resamplings(fit.rows)),
-            _index(self.graph.handling, lambda use: self.resamplings(use.rows)),
+            _Uses(self.lineage.divisions, lambda division: division.inputs),
+            _Uses([*dict.fromkeys(self.graph.fits)], lambda fit: [fit.rows]),
+            _Uses(self.graph.handling, lambda use: [use.rows]),
         )
+
+    @cached_property
+    def _rows_by_step(self) -> dict[Hashable, list[Rows]]:
+        return _index(self.graph.resampled, lambda rows: [rows.cause])
+
+    @cached_property
+    def _resampled_children(self) -> dict[Rows, list[Rows]]:
+        """The ways down from each resampled set of rows to those that something uses."""
+        children: dict[Rows, list[Rows]] = defaultdict(list)
+        seen, pending = set[Rows](), [rows for uses in self._by_rows for rows in uses.rows]
+        while pending:
+            if (rows := pending.pop()).is_resampled and rows not in seen:
+                seen.add(rows)
+                pending += rows.parents
+                for parent in rows.parents:
+                    children[parent].append(rows)
+        return children
 
     def divisions_at(self, division: Division) -> list[Division]:
         """Every division that the same statement, or a search made by the same statement, makes."""

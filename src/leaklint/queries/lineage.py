@@ -29,6 +29,7 @@ class Lineage:
         ]
         self._sides: dict[Rows, list[tuple[Division, Hashable]]] = defaultdict(list)
         self._parts: set[Rows] = set()
+        self._nearest: dict[Rows, frozenset[Rows]] = {}
         self._implied: dict[Hashable, Division] = {}
         self._examined: set[tuple[Rows, Rows]] = set()
         self._sides_seen: dict[tuple[Rows, Division], set[Hashable]] = {}
@@ -47,14 +48,34 @@ class Lineage:
     def _register(self, part: Rows, division: Division, side: Hashable) -> None:
         self._sides[part].append((division, side))
         self._parts.add(part)
+        self._nearest.clear()
 
     def sides_of(self, rows: Rows) -> dict[Division, set[Hashable]]:
         """The divisions that the rows have been through, latest first, with the sides taken."""
         found: dict[Division, set[Hashable]] = {}
-        for node in latest_first(rows.ancestry & self._parts):
+        parts, pending = set[Rows](), [*self._nearest_parts(rows)]
+        while pending:
+            if (part := pending.pop()) not in parts:
+                parts.add(part)
+                pending += (each for parent in part.parents for each in self._nearest_parts(parent))
+        for node in latest_first(parts):
             for division, side in self._sides[node]:
                 found.setdefault(division, set()).add(side)
         return found
+
+    def _nearest_parts(self, rows: Rows) -> frozenset[Rows]:
+        """The first part on each way up from the rows. A run of steps shares one answer."""
+        known, pending = self._nearest, [rows]
+        while rows not in known:
+            node = pending[-1]
+            if node in self._parts:
+                known[pending.pop()] = frozenset((node,))
+            elif missing := [parent for parent in node.parents if parent not in known]:
+                pending += missing
+            else:
+                above = {known[parent] for parent in node.parents}
+                known[pending.pop()] = above.pop() if len(above) == 1 else frozenset().union(*above)
+        return known[rows]
 
     def sides_seen(self, rows: Rows, division: Division) -> set[Hashable]:
         """The sides of the division of which some rows are among these."""

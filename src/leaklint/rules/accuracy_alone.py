@@ -31,8 +31,12 @@ from leaklint.rules.common import Report
 
 
 def check(flow: Flow) -> Iterator[Report]:
-    if any(not metric.has("accuracy") for metric in flow.graph.loose_metrics):
-        return  # that metric may well be this model's
+    loose_metrics = flow.graph.loose_metrics
+
+    def has_another_metric() -> bool:
+        """One that is tied to no model may well be this model's."""
+        return any(not metric.has("accuracy") for metric in loose_metrics)
+
     trials = flow.lineage.trials
     aware = {
         model
@@ -60,4 +64,5 @@ def check(flow: Flow) -> Iterator[Report]:
                 "always predicting the common class would score about as well",
                 "add a metric that sees the rare class: balanced accuracy, recall, F1 or average "
                 "precision",
+                is_withdrawn=has_another_metric,
             )

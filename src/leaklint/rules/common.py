@@ -1,6 +1,6 @@
 """What a rule returns, and the wording that several rules share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from leaklint.graph.events import Fit, Placement, Prediction
@@ -24,6 +24,8 @@ class Report(NamedTuple):
     help: str
     evidence: Evidence | None = None
     """The query's answer, from which a fix can be worked out."""
+    is_withdrawn: Callable[[], bool] = bool
+    """Asked once the whole program has been seen, with the functions that nothing calls."""
 
 
 def quoted(name: str, default: str = "the data") -> str:

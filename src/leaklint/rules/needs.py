@@ -26,6 +26,13 @@ def _named(*roles: Role) -> frozenset[str]:
 
 PREDICTS = _named("predict", "fit_predict")
 """Predictions are scored by hand when they are compared: `(model.predict(X) == y).mean()`."""
+NETWORKS = frozenset(
+    entry.name
+    for table in PACKAGES.values()
+    for entry in table.values()
+    if entry.role == "model" and entry.has("stateful")
+)
+"""These predict when they are called: `network(X)`."""
 WORDS: dict[Kind, frozenset[str]] = {
     "divides": _named(
         "split",
@@ -36,10 +43,11 @@ WORDS: dict[Kind, frozenset[str]] = {
         "random_split",
         "named_split",
     )
-    | {"validation_split"},
+    | {"validation_split", "getattr"},
     "fits": _named("train", "fit", "fit_transform", "fit_predict", "backward"),
     "scores": _named("score", "metric", "loss", "backward")
     | PREDICTS
+    | NETWORKS
     | words("train validation_data eval_set evals valid_sets"),
     "samplers": _named("sampler") | words("fit_resample fit_sample") | {*imbalanced.TABLES},
     "pipelines": _named("pipeline"),
@@ -52,6 +60,7 @@ _ONLY_WITH = {
 """Everyday words that are library functions only where that library is named."""
 _ONLY_WITH["train"] |= {"xgb", "lgb"}
 _ONLY_WITH["cv"] |= {"xgb", "lgb"}
+_ONLY_WITH["getattr"] = {"model_selection"}
 
 _SEPARATORS = bytes(c if chr(c).isalnum() or c == 95 else 32 for c in range(128)) + b" " * 128
 

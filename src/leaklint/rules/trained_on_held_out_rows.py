@@ -51,6 +51,7 @@ def check(flow: Flow) -> Iterator[Report]:
         for trial in flow.lineage.trials
         if trial.prediction.scores
         for division in flow.lineage.separating(trial)
+        if 0 in flow.lineage.sides_of(trial.prediction.rows)[division]
     }
     for last, prediction in flow.lineage.trials:
         sides = flow.lineage.sides_of(prediction.rows) if prediction.scores else {}

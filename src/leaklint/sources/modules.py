@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from leaklint.sources import magics, read
@@ -13,8 +14,13 @@ _PROJECT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
 _MAX_PARENTS = 4
 _HOSTED_FOLDERS = ("/content/", "/kaggle/working/")
 """The working directories of Colab and Kaggle."""
-_IMPORT = re.compile(r"import[ \t(]++((?<=\()[^()]*+|[\w., \t*]++)")
-_FROM = re.compile(r"from[ \t]++(\.*+)[ \t]*+([\w.]*+)[ \t]*+\Z")
+_SPACE = r"(?:[ \t]|\\\r?\n)*+"
+_IMPORT = re.compile(r"import\b(?=((?:[\w., \t]|\\\r?\n)*+))")
+_FROM = re.compile(rf"\bfrom\b{_SPACE}(\.*+){_SPACE}([\w.]*+){_SPACE}\Z")
+_ADDED_ROOT = re.compile(
+    r"""path\.(?:append|insert)\((?:\d++, *+)?(?:r?['"]([^'"\n\\]++)['"]\))?"""
+)
+"""The folder is captured only if it is a plain string."""
 
 
 class ModuleFinder:
@@ -108,29 +114,46 @@ class ModuleFinder:
                 self._documents[path] = None
         return self._documents[path]
 
-    def may_import(self, text: str, importer: str) -> Iterator[str]:
-        """The user's files that a text seems to import or run, judged without parsing it."""
-        if "sys.path" in text:
-            for folder in re.findall(r"""sys\.path\.\w+\((?:\d+, *)?['"]([^'"\n]+)""", text):
+    def may_import(self, text: str, importer: str) -> Iterator[str | None]:
+        """The user's files that a text seems to import or run, judged without parsing it.
+
+        None stands for those in a folder that only the interpreter can work out.
+        """
+        for folder in _ADDED_ROOT.findall(text) if "sys" in text else ():
+            if folder:
                 self.add_root(folder)
+            else:
+                yield None
         for match in _IMPORT.finditer(text):
             source = _FROM.search(text, max(match.start() - 120, 0), match.start())
-            level, package = (len(source[1]), source[2]) if source else (0, "")
-            if source and not ((level or package) and self.find(package, importer, level)):
-                continue
-            names = re.findall(r"[\w.]+", re.sub(r"\bas +\w+", "", match[1]))
-            for name in (
-                [package, *(f"{package}.{n}".lstrip(".") for n in names)] if source else names
-            ):
+            level = len(source[1]) if source else 0
+            listed = re.findall(r"\w[\w.]*", re.sub(r"\bas +\w+", "", match[1]))
+            for name in [source[2]] if source else listed:
                 parts = name.split(".")
                 for end in range(1, len(parts) + 1):
                     if (level or parts[0]) and (
                         path := self.find(".".join(parts[:end]), importer, level)
                     ):
                         yield path
+                        yield from self._members_named(path, text)
         for target in magics.run_targets(text):
             if path := self.find_run(target, importer):
                 yield path
+
+    def _members_named(self, package: str, text: str) -> Iterator[str]:
+        """The modules below a package whose names are in the text."""
+        folder = package.removesuffix(os.sep + "__init__.py")
+        if not self.is_folder(folder):
+            return
+        written = (*self._written, *self._written_folders)
+        names = {os.path.basename(path) for path in written if os.path.dirname(path) == folder}
+        with suppress(OSError):
+            names.update(os.listdir(folder))
+        for name in sorted({name.removesuffix(".py") for name in names} - {"__init__"}):
+            if name in text and re.search(rf"\b{re.escape(name)}\b", text):
+                if name.isidentifier() and (path := self.member(folder, name)):
+                    yield path
+                    yield from self._members_named(path, text)
 
 
 def _lineage(folder: str) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from leaklint.catalog.entry import words
-from leaklint.catalog.inert import DISPLAY
+from leaklint.catalog.inert import WITHOUT_EFFECT
 from leaklint.fixes.editor import Editor, names_in, one_per_place, require
 from leaklint.fixes.name_index import IndexedLine
 from leaklint.fixes.planners import folds
@@ -11,8 +11,10 @@ from leaklint.fixes.planners.splits import read_split
 from leaklint.graph.events import Fit, Handling
 from leaklint.graph.rows import Division, Kind, Rows, Step
 
-_HARMLESS = DISPLAY | words(
-    "DataFrame Series array asarray copy ravel astype to_numpy Counter bincount sorted list set "
+SHOWS = WITHOUT_EFFECT | {"[]"}
+"""All that a line may do which is not parsed. So no fix depends on whether it is."""
+_HARMLESS = SHOWS | words(
+    "array asarray copy ravel to_numpy bincount "
     "fit transform fit_transform inverse_transform predict predict_proba decision_function score "
     "split enumerate zip zeros_like drop toarray"
 )
@@ -79,7 +81,7 @@ class Downstream:
 
     def require_harmless(self, late: bool) -> None:
         for use in self.before_resampling(late):
-            require(use.is_known or use.name in _HARMLESS or use.name == "[]")
+            require(use.is_known or use.name in _HARMLESS)
 
     def _require_only_these_rows(self, division: Division) -> None:
         """A statement that also runs on other rows, as a helper's may, cannot be changed."""

@@ -3,12 +3,11 @@
 import re
 from typing import NamedTuple
 
-from leaklint.catalog.inert import DISPLAY
 from leaklint.findings import Fix
 from leaklint.fixes.editor import Code, Editor, NoFixError, names_in, one_per_place, require
 from leaklint.fixes.name_index import IndexedLine
 from leaklint.fixes.planners import by_hand, folds
-from leaklint.fixes.planners.downstream import Downstream, Resampler
+from leaklint.fixes.planners.downstream import SHOWS, Downstream, Resampler
 from leaklint.fixes.planners.splits import read_split
 from leaklint.graph.rows import Division, Kind, Step
 from leaklint.queries.row_changes import RowChange
@@ -204,4 +203,4 @@ def _unfollow(editor: Editor, line: IndexedLine, sampler: str) -> None:
 
 _SPLIT_FIRST = "split first, and resample only the training part"
 _IN_FOLDS = "resample only the training rows of each fold"
-_SHOWS = DISPLAY | {"Counter", "bincount", "sorted", "fit", "DataFrame", "Series"}
+_SHOWS = SHOWS | {"bincount", "fit"}

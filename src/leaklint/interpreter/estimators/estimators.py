@@ -26,7 +26,6 @@ def construct(m: Machine, entry: Entry, call: Call) -> Estimator:
         pipelines.note_steps(m, estimator)
     elif entry.role == "search":
         pipelines.note_grid(m, estimator)
-    estimator.stateful |= constant(call.kwargs.get("warm_start")) is True
     return estimator
 
 

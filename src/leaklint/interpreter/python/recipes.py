@@ -1,11 +1,12 @@
 """Make again, from other arguments of the same kind, what a call made from its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from operator import itemgetter
 from typing import Any, cast
 
-from leaklint.graph.rows import Op, Rows
+from leaklint.graph.influences import NO_INFLUENCES
+from leaklint.graph.rows import Rows
 from leaklint.interpreter.state.data import primary
 from leaklint.interpreter.state.likeness import contents
 from leaklint.interpreter.state.machine import Machine
@@ -28,7 +29,6 @@ from leaklint.interpreter.state.values import (
 )
 
 MAX_VALUES = 500
-_PLAIN_STEPS = (Op.SLICE, Op.SELECT, Op.FILTER, Op.DROP)
 
 
 class NoRecipeError(Exception):
@@ -47,8 +47,11 @@ class Recipes:
         self._tables = {value: value.copy() for value in objects if isinstance(value, Data)}
         self._contents = {value: [*contents(value)] for value in objects}
 
-    def of_call(self, result: Value) -> Recipe:
-        """Repeats what the call did to its arguments, and gives its result."""
+    def of_call(self, result: Value, shared: Iterable[Value]) -> Recipe:
+        """Repeats what the call did to its arguments, and gives its result. `shared` is what the
+        globals that it used now hold."""
+        if any(isinstance(value, Data) and value.rows.loaded for value in shared):
+            raise NoRecipeError
         changes = [
             (position, change)
             for value, position in self._positions.items()
@@ -67,7 +70,8 @@ class Recipes:
         m, before = self._m, self._contents[value]
         if isinstance(value, Data):
             old = self._tables[value]
-            self._require_nothing_learned(value)
+            if value.influences != old.influences:
+                raise NoRecipeError
             if value.rows is not old.rows:
                 self._source_of(value.rows)
             return None if value.columns is old.columns else partial(_forget_columns, m)
@@ -87,6 +91,8 @@ class Recipes:
     def _of(self, value: Value) -> Recipe:
         if value in self._positions:
             return itemgetter(self._positions[value])
+        if isinstance(value, Function) and value.scope.parent:
+            raise NoRecipeError  # it holds the locals of this very call
         if isinstance(value, Const | Library | Module | Class | Function):
             return lambda given: value
         if isinstance(value, Scalar):
@@ -128,7 +134,9 @@ class Recipes:
         source = self._source_of(data.rows)
         is_same = source is not None and data.rows is self._tables[source].rows
         position = None if source is None else self._positions[source]
-        self._require_nothing_learned(data)
+        influences = NO_INFLUENCES if source is None else self._tables[source].influences
+        if data.influences != influences or data.summary or (is_loaded and data.mask):
+            raise NoRecipeError
 
         def make(given: list[Value]) -> Value:
             table = m.unknown(is_loaded) if position is None else given[position]
@@ -139,18 +147,13 @@ class Recipes:
 
         return make
 
-    def _require_nothing_learned(self, data: Data) -> None:
-        if data.influences.difference(*(old.influences for old in self._tables.values())):
-            raise NoRecipeError
-
     def _source_of(self, rows: Rows) -> Data | None:
-        """The argument from which the rows come, by steps that no rule reports."""
+        """The argument from which the rows come, through nothing but unknown calls."""
         sources = {old: now for now, old in self._tables.items() if rows.derives_from(old.rows)}
         inside = rows.ancestry.difference(*(table.rows.ancestry for table in sources))
         for node in inside:
-            step = node.known_step
             is_older = node.number <= self._rows and node.loaded  # a global table
-            if is_older or (step and (step.learned or step.op not in _PLAIN_STEPS)):
+            if is_older or node.known_step or node.stacked_at:
                 raise NoRecipeError
         return sources[primary(list(sources))] if sources else None
 

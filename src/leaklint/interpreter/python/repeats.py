@@ -43,7 +43,7 @@ def run_once(
     )
     known = summaries.known.setdefault(key, deque(maxlen=MAX_SUMMARIES))
     for summary in known:
-        if _likenesses(summary.reads) == summary.likenesses:
+        if _likenesses(summary.reads, {}) == summary.likenesses:
             summaries.note_reads(summary.reads)
             return summary.result([*objects])
     recipes, events = Recipes(m, function.name, objects), m.graph.events
@@ -51,9 +51,11 @@ def run_once(
         result = run()
     if events == m.graph.events and m.budget.paid - start >= LONG_CALL:
         with suppress(NoRecipeError):
-            known.appendleft(Summary(recipes.of_call(result), reads, _likenesses(reads)))
+            shared: dict[Value, int] = {}
+            likenesses = _likenesses(reads, shared)
+            known.appendleft(Summary(recipes.of_call(result, shared), reads, likenesses))
     return result
 
 
-def _likenesses(reads: Reads) -> list[Hashable]:
-    return [likeness(names.get(name), {}) for (_, name), names in reads.items()]
+def _likenesses(reads: Reads, objects: dict[Value, int]) -> list[Hashable]:
+    return [likeness(names.get(name), objects) for (_, name), names in reads.items()]

@@ -48,16 +48,18 @@ def likeness(value: Value | None, objects: dict[Value, int]) -> Hashable:
             bool(value.summary),
             bool(value.model),
         )
-    if isinstance(value, Estimator):
-        return value.entry, bool(value.fits)
-    kind = (
-        value.cls.token
-        if isinstance(value, Instance)
-        else value.token
-        if isinstance(value, Class)
-        else type(value).__name__
-    )
-    return kind, *[(key, likeness(item, objects)) for key, item in contents(value)]
+    return _kind(value), *[(key, likeness(item, objects)) for key, item in contents(value)]
+
+
+def _kind(value: Value) -> Hashable:
+    match value:
+        case Estimator():
+            return value.entry, bool(value.fits)
+        case Instance():
+            return value.cls.token
+        case Class():
+            return value.token
+    return type(value).__name__
 
 
 def contents(value: Value) -> Iterable[tuple[Hashable, Value]]:
@@ -70,6 +72,8 @@ def contents(value: Value) -> Iterable[tuple[Hashable, Value]]:
             )
         case Instance():
             return value.names.items()
+        case Estimator():
+            return value.arguments.items()
         case Class():
             return (pair for pair in value.names.items() if not isinstance(pair[1], Function))
         case Either():

@@ -145,7 +145,10 @@ class Machine(ABC):
 
     def bind(self, name: str, value: Value | None) -> None:
         scope = self.frame.scope
-        self.heap.bind(scope.outer.get(name, scope).names, name, value)
+        if name in scope.outer:
+            scope = scope.outer[name]
+            self.summaries.note_read(scope.names, name)
+        self.heap.bind(scope.names, name, value)
 
     def token(self, *parts: Hashable) -> Token:
         """The same token wherever the same thing is computed from the same keys."""

@@ -21,7 +21,7 @@ _FIXED = (Function, Library, Module, Deferred)
 class Summary(NamedTuple):
     result: Recipe
     reads: Reads
-    """The globals that the call read, each with its namespace."""
+    """The globals that the call read or bound, each with its namespace."""
     likenesses: list[Hashable]
     """What those were like."""
 

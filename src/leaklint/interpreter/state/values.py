@@ -288,9 +288,9 @@ class Estimator(Mutable):
     ) -> None:
         self.record = Component(entry, site, open=is_open)
         self.arguments: dict[str, Value] = {}
-        self.configure(arguments)
         self.stateful = entry.has("stateful")
         """A new fit starts from the weights of the last."""
+        self.configure(arguments)
         self.fits: tuple[Fit, ...] = ()
         self.learned: Influences = NO_INFLUENCES
         self.steps: Value | None = None
@@ -315,6 +315,7 @@ class Estimator(Mutable):
 
     def configure(self, arguments: dict[str, Value]) -> None:
         self.arguments = self.arguments | arguments
+        self.stateful |= constant(arguments.get("warm_start")) is True
         self.record.settings = self.record.settings | {
             name: _setting(value) for name, value in arguments.items()
         }

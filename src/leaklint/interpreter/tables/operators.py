@@ -227,9 +227,10 @@ def _known(sign: str, left: Value, right: Value) -> bool | None:
             return _COMPARISONS[sign](left.value, right.value)
         except TypeError:
             return None
-    if sign == "in" and isinstance(left, Const) and isinstance(right, Seq) and not right.open:
-        if all(isinstance(value, Const) for value in right.values):
-            return any(value.key == left.key for value in right.values)
+    if sign == "in" and isinstance(left, Const) and isinstance(right, Seq | Dict):
+        among = right.values if isinstance(right, Seq) else [k for k, _ in right.entries.values()]
+        if not right.open and all(isinstance(value, Const) for value in among):
+            return any(value.key == left.key for value in among)
     if sign in ("is", "==") and isinstance(right, Const) and not isinstance(left, Either):
         is_table = isinstance(left, Data) and left.rows.loaded and left.shape is Shape.TABLE
         if isinstance(left, _OBJECTS) or (
