@@ -207,3 +207,12 @@ def test_named_files_say_nothing_about_declared_names():
     write("pyproject.toml", DECLARED), write("a.py", BALANCES)
     assert command("a.py").stderr == command("-", input=BALANCES).stderr == ""
     assert "acme.cut" in command().stderr
+
+
+def test_a_fault_is_told_and_not_recorded_in_a_baseline(break_one):
+    break_one("rule")
+    write("a.py", TWO_LEAKS)
+    result = command("--write-baseline", "known.json", "a.py")
+    assert result.stdout == "Recorded 1 finding in known.json.\n" and CAUSE in result.stderr
+    with open("known.json") as baseline:
+        assert "LK001" not in baseline.read()

@@ -75,18 +75,19 @@ def inert_in(code: str) -> IsInert:
             _VOCABULARY & bound,  # `plot = SMOTE().fit_resample`
             bound.intersection(_WORD.findall(" ".join(map(" ".join, drawn)))),  # `X = Input(...)`
             (f".{n}" for n in CALLED_BY_LIBRARY if code.count(n) > code.count(f"def {n}")),
-            _parts(code, defined),
+            _parts(code, defined, parameters),
         )
     )
 
 
-def _parts(code: str, defined: set[str]) -> set[str]:
+def _parts(code: str, defined: set[str], parameters: list[str]) -> set[str]:
     """The names that may hold the parts of a split. Showing a part counts as using it."""
-    parts: set[str] = set()
+    parts, given = set[str](), set(parameters)
     for names, target, value in _ASSIGNMENT.findall(code):
         words = _WORD.findall(value)
         is_divided = not (WORDS["divides"].isdisjoint(words) and defined.isdisjoint(words))
-        if is_divided or ("," in names + target and not parts.isdisjoint(words)):
+        is_unpacked = not parts.isdisjoint(words) or value.strip() in given
+        if is_divided or ("," in names + target and is_unpacked):
             parts.update(_WORD.findall(names + target))
     return parts
 

@@ -233,6 +233,10 @@ def _write_baseline(path: str, tasks: list[Task], results: list[Result]) -> int:
         & (RULES.keys() if result.is_readable else {"LK001"})
         for task, result in zip(tasks, results, strict=True)
     }
+    failures = [finding for finding in findings if finding.code == "LK001" and finding.fault]
+    for failure in failures:  # no baseline hides these
+        warn(f"{failure.span.path}: {failure.message}")
+    findings = [finding for finding in findings if finding not in failures]
     baseline.write(path, findings, checked)
     print(f"Recorded {counted(len(findings), 'finding')} in {printable(path)}.")
     return 0

@@ -18,8 +18,14 @@ from leaklint.sources.program import Unit
 _NAME = re.compile(r"(?<![\w.])[^\W\d]\w*+")
 _KEYWORD_ARGUMENT = re.compile(r"(?<=[(,])\s*\w+\s*=(?!=)")
 _ASSIGNMENT = re.compile(r"(?<![=!<>])[-+*/|&]?=(?!=)")
-_BRACKETS = re.compile(r"(?<=[\w\])])(?:\([^()\[\]]*+\)|\[[^()\[\]]*+\])")
+_BRACKETS = re.compile(r"(?:(?<=[\w.\])])()|)[(\[]([^()\[\]]*+)[)\]]")
+"""An innermost pair. The first group takes part if it is a call or a subscript."""
 _HEADER = re.compile(r"(?:async )?(def|class|for|while|if|elif|else|try|except|finally|with)\b")
+
+
+def _without_brackets(match: re.Match[str]) -> str:
+    """The names in a tuple or a list may be targets. Those in a call or a subscript are not."""
+    return "." if match[1] is not None else f" {match[2].replace('=', ' ')} "
 
 
 @dataclass(eq=False)
@@ -64,7 +70,7 @@ class IndexedLine:
     def _targets(self) -> str:
         code, count = self.code, 1
         while count:
-            code, count = _BRACKETS.subn(".", code)
+            code, count = _BRACKETS.subn(_without_brackets, code)
         return " , ".join(part.rpartition(";")[2] for part in _ASSIGNMENT.split(code)[:-1])
 
     @cached_property
