@@ -639,6 +639,39 @@ REPLAYS = {
         "LK303",
         f"X, y = work(table)\nX['m'] = y.groupby(X.a).transform('mean')\n{AFTER}",
     ),
+    "the label": (
+        "X",
+        "return X['label']",
+        "pd.read_csv('b.csv')",
+        "LK103 LK107",
+        "y = work(table)\nfew = table[y == 0].sample(50)\n"
+        "table = pd.concat([few, table[y == 1]])\n"
+        f"X, y = table.drop(columns='label'), table['label']\n{AFTER}",
+    ),
+    "a feature": (
+        "X",
+        "return X['a']",
+        "pd.read_csv('b.csv')",
+        "LK303",
+        f"table['m'] = work(table).groupby(table.b).transform('mean')\n"
+        f"X = table.drop(columns='label')\n{AFTER}",
+    ),
+    "the label, written to a column": (
+        "X",
+        "X['c'] = X['label']",
+        "pd.read_csv('b.csv')",
+        "LK103 LK107",
+        "work(table)\nfew = table[table.c == 0].sample(50)\n"
+        "table = pd.concat([few, table[table.c == 1]])\n"
+        f"X, y = table.drop(columns='label'), table['label']\n{AFTER}",
+    ),
+    "the label, which is scaled": (
+        "X",
+        "return X[['label']]",
+        "pd.read_csv('b.csv')",
+        "",
+        f"y = StandardScaler().fit_transform(work(table))\n{AFTER}",
+    ),
     "a part that is only read": (
         "X",
         "print(X)",

@@ -5,7 +5,6 @@ from functools import partial
 from operator import itemgetter
 from typing import Any, cast
 
-from leaklint.graph.influences import NO_INFLUENCES
 from leaklint.graph.rows import Rows
 from leaklint.interpreter.state.data import primary
 from leaklint.interpreter.state.likeness import contents
@@ -70,8 +69,7 @@ class Recipes:
         m, before = self._m, self._contents[value]
         if isinstance(value, Data):
             old = self._tables[value]
-            if value.influences != old.influences:
-                raise NoRecipeError
+            _require_alike(value, old)
             if value.rows is not old.rows:
                 self._source_of(value.rows)
             return None if value.columns is old.columns else partial(_forget_columns, m)
@@ -134,15 +132,17 @@ class Recipes:
         source = self._source_of(data.rows)
         is_same = source is not None and data.rows is self._tables[source].rows
         position = None if source is None else self._positions[source]
-        influences = NO_INFLUENCES if source is None else self._tables[source].influences
-        if data.influences != influences or data.summary or (is_loaded and data.mask):
+        is_resolved = data.columns.is_resolved and is_loaded
+        if source:
+            _require_alike(data, self._tables[source])
+        if data.summary or (is_loaded and data.mask) or (data.influences and not source):
             raise NoRecipeError
 
         def make(given: list[Value]) -> Value:
             table = m.unknown(is_loaded) if position is None else given[position]
             assert isinstance(table, Data)
             made = (table if is_same else m.through_unknown(table, name)).derived(shape=shape)
-            made.columns = made.columns.unresolved()
+            made.columns = made.columns if is_resolved else made.columns.unresolved()
             return made
 
         return make
@@ -156,6 +156,17 @@ class Recipes:
             if is_older or node.known_step or node.stacked_at:
                 raise NoRecipeError
         return sources[primary(list(sources))] if sources else None
+
+
+def _require_alike(new: Data, old: Data) -> None:
+    """A summary cannot repeat what a call did to a table's influences, columns or order."""
+    one, other = new.columns, old.columns
+    is_rearranged = old.rows.loaded and (
+        new.order != old.order
+        or (one.names, one.known, one.dropped) != (other.names, other.known, other.dropped)
+    )
+    if is_rearranged or new.influences != old.influences:
+        raise NoRecipeError
 
 
 def _forget_columns(m: Machine, data: Data, given: list[Value]) -> None:
