@@ -730,6 +730,25 @@ def test_a_replayed_call(signature, body, earlier, codes, source):
     assert_same(codes, warmed_up(earlier) + source)
 
 
+@pytest.mark.parametrize(("signature", "body", "earlier", "codes", "source"), programs(REPLAYS))
+def test_a_call_replayed_in_a_large_program(signature, body, earlier, codes, source, monkeypatch):
+    """There an uncalled function uses rough summaries, until it turns out to matter."""
+    monkeypatch.setattr(repeats, "LARGE_PROGRAM", 0)
+    write_library(signature, body)
+    assert_same(codes, f"def job():\n{indented(warmed_up(earlier) + source)}")
+
+
+@pytest.mark.parametrize(("rest", "expected"), [("", 2), (SPLIT, 2 + 7)])
+def test_a_rough_summary_is_given_up_only_where_rows_are_divided(rest, expected, monkeypatch):
+    monkeypatch.setattr(repeats, "LARGE_PROGRAM", 0)
+    write_library("X", "return X[X.a > 0]")
+    runs = spy(monkeypatch, functions, "_run")
+    body = warmed_up("A") + "X = work(X)\n" * 5 + rest
+    findings(f"def job():\n{indented(body)}")
+    passes = 2 if rest else 1
+    assert len(runs) - passes == expected
+
+
 def test_a_long_call_is_run_twice_and_then_replayed(monkeypatch):
     write_library("X", "return X.copy()")
     source = warmed_up("A") + "X = work(X)\n" * 5 + LEAKY

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+import libcst as cst
+
 from leaklint.analysis import collector, relevance
 from leaklint.analysis.verdicts import Verdict, Verdicts
 from leaklint.catalog.entry import Entry
@@ -46,12 +48,16 @@ def graphs_of(
     finder: ModuleFinder,
     declared: dict[str, Entry],
     takes_shortcuts: bool,
+    exact: set[cst.CSTNode] | None = None,
 ) -> Iterator[Graph]:
-    """Those of the functions that nothing calls and that stand alone, then the program's own."""
+    """Those of the functions that nothing calls and that stand alone, then the program's own.
+
+    With `exact`, the other functions may use rough summaries. If it grows, ask again.
+    """
     interpreter = Interpreter(program.path, finder, declared, location)
     interpreter.summaries.is_on = takes_shortcuts
     interpreter.run(program)
-    yield from interpreter.explore_uncalled(program)
+    yield from interpreter.explore_uncalled(program, exact)
     yield interpreter.graph
 
 
@@ -65,13 +71,17 @@ def analyse(
     def judge(version: Document, judged: frozenset[str]) -> tuple[Program, Verdicts]:
         program = parse_document(version, screen)
         collector.parsed()
-        verdicts, collected = Verdicts(version.path, judged), 0
-        for graph in graphs_of(program, version.location, finder, declared, takes_shortcuts):
-            verdicts.add(graph)
-            if graph.is_apart and graph.count > collected + ROWS_PER_COLLECTION:
-                collected = graph.count
-                gc.collect(0)  # the graphs that were split off have cycles
-        return program, verdicts
+        exact: set[cst.CSTNode] = set()
+        while True:
+            verdicts, collected, before = Verdicts(version.path, judged), 0, len(exact)
+            location = version.location
+            for graph in graphs_of(program, location, finder, declared, takes_shortcuts, exact):
+                verdicts.add(graph)
+                if graph.is_apart and graph.count > collected + ROWS_PER_COLLECTION:
+                    collected = graph.count
+                    gc.collect(0)  # the graphs that were split off have cycles
+            if len(exact) == before:
+                return program, verdicts
 
     def counts(version: Document, counted: frozenset[str]) -> Counter[str]:
         is_known = version is document and counted - {"LK001", "LK002"} <= codes

@@ -218,10 +218,12 @@ class Columns:
         """Every column that either has: side by side, stacked, or after two branches."""
         if other is self:
             return self
-        known = {
-            name: _joined(self._held(name), other._held(name))
-            for name in (*self.known, *other.known)
-        }
+        known = self.known
+        if known != other.known:
+            known = {
+                name: _joined(self._held(name), other._held(name))
+                for name in {**known, **other.known}
+            }
         lacking = frozenset(
             n for n in self.dropped | other.dropped if not (self._held(n) or other._held(n))
         )

@@ -72,8 +72,13 @@ class Graph:
     @property
     def events(self) -> int:
         """Grows with all that a rule or a fix may ask about even if no rows come of it."""
-        uses = len(self.fits) + len(self.predictions) + len(self.learnings) + self.scores_and_saves
-        return uses + len(self.divisions) + len(self.handling) + self.size - self.activity
+        uses = len(self.fits) + len(self.learnings) + len(self.handling) + self.scores_and_saves
+        return uses + self.evaluations
+
+    @property
+    def evaluations(self) -> int:
+        """Every finding about rows starts from one of these events."""
+        return len(self.divisions) + len(self.predictions) + self.size - self.activity
 
     @property
     def divides_or_fits(self) -> bool:

@@ -81,9 +81,13 @@ class Interpreter(Machine):
     def run(self, program: Program) -> None:
         self._run(program, self._scope, None)
 
-    def explore_uncalled(self, program: Program) -> Iterator[Graph]:
+    def explore_uncalled(self, program: Program, exact: set[cst.CSTNode] | None) -> Iterator[Graph]:
         """Run each function that nothing has called. Where one works on rows of its own alone,
-        yield its events as a graph apart, so that their memory can be freed."""
+        yield its events as a graph apart, so that their memory can be freed.
+
+        If `exact` is given, the other functions may use rough summaries. One that turns out to need
+        exact ones is added to it, and the graphs are then of no use.
+        """
         mentions = None
         while self.uncalled:
             # Start from the functions that nothing mentions: they pass real arguments to the rest.
@@ -91,13 +95,21 @@ class Interpreter(Machine):
             waiting = sorted(self.uncalled.values(), key=lambda f: mentions[f.name] == 1)
             for function in reversed(waiting):
                 if self.uncalled.pop(function.node, None):
-                    yield from self._explore_apart(function)
+                    yield from self._explore_apart(function, exact)
 
-    def _explore_apart(self, function: Function) -> Iterator[Graph]:
+    def _explore_apart(self, function: Function, exact: set[cst.CSTNode] | None) -> Iterator[Graph]:
         start, modules = self.graph.checkpoint(), self.loader.runs
         tokens, estimators = len(self.tokens), len(self.estimators)
         frame = Frame(self._scope, function.statement, function.node, function.node.params)
+        evaluations, rough_uses = self.graph.evaluations, self.summaries.rough_uses
+        self.summaries.rough_while = (
+            None if exact is None or function.node in exact else evaluations
+        )
         self._at_top_level(frame, partial(self.explore, function))
+        self.summaries.rough_while = None
+        was_rough = self.summaries.rough_uses > rough_uses
+        if exact is not None and was_rough and self.graph.evaluations > evaluations:
+            exact.add(function.node)
         # What a module did when it was first imported belongs to the whole program.
         if modules == self.loader.runs and (apart := self.graph.split_off(start)):
             truncate(self.tokens, tokens)

@@ -31,7 +31,7 @@ MAX_VALUES = 500
 
 
 class NoRecipeError(Exception):
-    """The value holds something that a rule may report, or that cannot be made again."""
+    """The value cannot be made again."""
 
 
 class Recipes:
@@ -41,6 +41,8 @@ class Recipes:
         self._m = m
         self._name = name
         self._size = 0
+        self.is_exact = True
+        """False if the call did more to a table than an unknown call does."""
         self._rows = m.graph.count
         self._positions = objects
         self._tables = {value: value.copy() for value in objects if isinstance(value, Data)}
@@ -49,8 +51,9 @@ class Recipes:
     def of_call(self, result: Value, shared: Iterable[Value]) -> Recipe:
         """Repeats what the call did to its arguments, and gives its result. `shared` is what the
         globals that it used now hold."""
-        if any(isinstance(value, Data) and value.rows.loaded for value in shared):
-            raise NoRecipeError
+        arguments = {table.rows for table in self._tables.values()}
+        for rows in (value.rows for value in shared if isinstance(value, Data)):
+            self.is_exact &= not (rows.loaded and (rows.number > self._rows or rows in arguments))
         changes = [
             (position, change)
             for value, position in self._positions.items()
@@ -69,7 +72,7 @@ class Recipes:
         m, before = self._m, self._contents[value]
         if isinstance(value, Data):
             old = self._tables[value]
-            _require_alike(value, old)
+            self._compare(value, old)
             if value.rows is not old.rows:
                 self._source_of(value.rows)
             return None if value.columns is old.columns else partial(_forget_columns, m)
@@ -133,13 +136,13 @@ class Recipes:
         is_same = source is not None and data.rows is self._tables[source].rows
         position = None if source is None else self._positions[source]
         is_resolved = data.columns.is_resolved and is_loaded
-        if source:
-            _require_alike(data, self._tables[source])
-        if data.summary or (is_loaded and data.mask) or (data.influences and not source):
-            raise NoRecipeError
+        self._compare(data, source and self._tables[source])
+        self.is_exact &= not (data.summary or (is_loaded and data.mask))
 
         def make(given: list[Value]) -> Value:
-            table = m.unknown(is_loaded) if position is None else given[position]
+            if position is None or not self.is_exact:
+                return m.unknown(is_loaded).derived(shape=shape)
+            table = given[position]
             assert isinstance(table, Data)
             made = (table if is_same else m.through_unknown(table, name)).derived(shape=shape)
             made.columns = made.columns if is_resolved else made.columns.unresolved()
@@ -147,26 +150,25 @@ class Recipes:
 
         return make
 
+    def _compare(self, new: Data, old: Data | None) -> None:
+        if old is None:
+            self.is_exact &= not new.influences
+            return
+        one, other = new.columns, old.columns
+        is_rearranged = old.rows.loaded and (
+            new.order != old.order
+            or (one.names, one.known, one.dropped) != (other.names, other.known, other.dropped)
+        )
+        self.is_exact &= not is_rearranged and new.influences == old.influences
+
     def _source_of(self, rows: Rows) -> Data | None:
-        """The argument from which the rows come, through nothing but unknown calls."""
+        """The argument from which the rows come."""
         sources = {old: now for now, old in self._tables.items() if rows.derives_from(old.rows)}
         inside = rows.ancestry.difference(*(table.rows.ancestry for table in sources))
         for node in inside:
             is_older = node.number <= self._rows and node.loaded  # a global table
-            if is_older or node.known_step or node.stacked_at:
-                raise NoRecipeError
+            self.is_exact &= not (is_older or node.known_step or node.stacked_at)
         return sources[primary(list(sources))] if sources else None
-
-
-def _require_alike(new: Data, old: Data) -> None:
-    """A summary cannot repeat what a call did to a table's influences, columns or order."""
-    one, other = new.columns, old.columns
-    is_rearranged = old.rows.loaded and (
-        new.order != old.order
-        or (one.names, one.known, one.dropped) != (other.names, other.known, other.dropped)
-    )
-    if is_rearranged or new.influences != old.influences:
-        raise NoRecipeError
 
 
 def _forget_columns(m: Machine, data: Data, given: list[Value]) -> None:

@@ -1,8 +1,12 @@
-"""A long call of another module's function is not run again if it made no event.
+"""A long call of another module's function is not run again if it divided and fitted nothing.
 
 Libraries check and convert their input in helpers that call one another thousands of times. Such a
 call is run once for each kind of arguments and globals. After that its result is made directly:
 the same structure, in which the rows have been through an unknown call.
+
+A summary is rough if the call did more than that, such as picking rows or computing a statistic. In
+a large program it is used all the same, in an uncalled function that has not yet divided or
+predicted rows. If that goes on to do so, the program is run again with exact summaries there.
 """
 
 from collections import deque
@@ -17,6 +21,8 @@ from leaklint.interpreter.state.values import Function, Value
 
 LONG_CALL = 25
 """In statements run. A shorter call is always run."""
+LARGE_PROGRAM = 10_000
+"""In statements run."""
 MAX_SUMMARIES = 4
 """For one function and one kind of arguments."""
 
@@ -42,19 +48,33 @@ def run_once(
         *[likeness(value, objects) for value in arguments.values()],
     )
     known = summaries.known.setdefault(key, deque(maxlen=MAX_SUMMARIES))
-    for summary in known:
-        if _likenesses(summary.reads, {}) == summary.likenesses:
-            summaries.note_reads(summary.reads)
-            return summary.result([*objects])
-    recipes, events = Recipes(m, function.name, objects), m.graph.events
+    matches = (each for each in known if _likenesses(each.reads, {}) == each.likenesses)
+    if summary := next(matches, None):
+        if not (summary.is_exact or _may_be_rough(m)):
+            return run()
+        summaries.rough_uses += not summary.is_exact
+        summaries.note_reads(summary.reads)
+        return summary.result([*objects])
+    recipes, graph = Recipes(m, function.name, objects), m.graph
+    needed, details = (graph.evaluations, len(graph.fits)), (graph.events, summaries.rough_uses)
     with summaries.recording() as reads:
         result = run()
-    if events == m.graph.events and m.budget.paid - start >= LONG_CALL:
+    if needed == (graph.evaluations, len(graph.fits)) and m.budget.paid - start >= LONG_CALL:
         with suppress(NoRecipeError):
             shared: dict[Value, int] = {}
             likenesses = _likenesses(reads, shared)
-            known.appendleft(Summary(recipes.of_call(result, shared), reads, likenesses))
+            recipe = recipes.of_call(result, shared)
+            is_exact = recipes.is_exact and details == (graph.events, summaries.rough_uses)
+            known.appendleft(Summary(recipe, reads, likenesses, is_exact))
     return result
+
+
+def _may_be_rough(m: Machine) -> bool:
+    return (
+        m.frame.is_exploring
+        and m.summaries.rough_while == m.graph.evaluations
+        and m.budget.paid >= LARGE_PROGRAM
+    )
 
 
 def _likenesses(reads: Reads, objects: dict[Value, int]) -> list[Hashable]:

@@ -1,4 +1,4 @@
-"""What is remembered of long calls that made no event."""
+"""What is remembered of long calls."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ class Summary(NamedTuple):
     """The globals that the call read or bound, each with its namespace."""
     likenesses: list[Hashable]
     """What those were like."""
+    is_exact: bool
 
 
 class Summaries:
@@ -33,6 +34,9 @@ class Summaries:
         """The functions of which some call was long."""
         self.known: dict[Hashable, deque[Summary]] = {}
         """By function, and by what its arguments were like."""
+        self.rough_while: int | None = None
+        """Rough summaries may be used while the graph has this many evaluations."""
+        self.rough_uses = 0
         self._reads: Reads | None = None
         """Those of the innermost call that is being summarised."""
 
