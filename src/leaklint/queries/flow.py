@@ -7,12 +7,13 @@ from typing import Generic, NamedTuple, TypeVar
 
 from leaklint.graph.events import Fit, Handling
 from leaklint.graph.graph import Graph
-from leaklint.graph.rows import Division, Learning, Op, Rows, Step, steps_among
+from leaklint.graph.rows import Division, Learning, Op, Rows, Step, reachable, steps_among
 from leaklint.queries.learned import Leak, leaks
 from leaklint.queries.lineage import Lineage
 from leaklint.queries.row_changes import RowChanges
 
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 
 
 class Below(NamedTuple):
@@ -23,8 +24,8 @@ class Below(NamedTuple):
     handling: list[Handling]
 
 
-def _index(items: Iterable[T], keys: Callable[[T], Iterable[Hashable]]) -> dict[Hashable, list[T]]:
-    index: dict[Hashable, list[T]] = defaultdict(list)
+def _index(items: Iterable[T], keys: Callable[[T], Iterable[K]]) -> dict[K, list[T]]:
+    index: dict[K, list[T]] = defaultdict(list)
     for item in items:
         for key in set(keys(item)):
             index[key].append(item)
@@ -36,10 +37,7 @@ class _Uses(Generic[T]):
 
     def __init__(self, events: list[T], rows_of: Callable[[T], Iterable[Rows]]) -> None:
         self._events = events
-        self.rows: dict[Rows, list[int]] = defaultdict(list)
-        for position, event in enumerate(events):
-            for rows in rows_of(event):
-                self.rows[rows].append(position)
+        self.rows = _index(range(len(events)), lambda position: rows_of(events[position]))
 
     def on(self, wanted: Iterable[Rows]) -> list[T]:
         positions = {position for rows in wanted for position in self.rows.get(rows, ())}
@@ -91,11 +89,8 @@ class Flow:
 
     def below(self, step: Step) -> Below:
         divisions, fits, handling = self._by_rows
-        reached, pending = set[Rows](), [*self._rows_by_step[step]]
-        while pending:
-            if (rows := pending.pop()) not in reached:
-                reached.add(rows)
-                pending += self._resampled_children.get(rows, ())
+        children = self._resampled_children
+        reached = reachable(self._rows_by_step[step], lambda rows: children.get(rows, ()))
         return Below(divisions.on(reached), fits.on(reached), handling.on(reached))
 
     @cached_property
@@ -113,15 +108,8 @@ class Flow:
     @cached_property
     def _resampled_children(self) -> dict[Rows, list[Rows]]:
         """The ways down from each resampled set of rows to those that something uses."""
-        children: dict[Rows, list[Rows]] = defaultdict(list)
-        seen, pending = set[Rows](), [rows for uses in self._by_rows for rows in uses.rows]
-        while pending:
-            if (rows := pending.pop()).is_resampled and rows not in seen:
-                seen.add(rows)
-                pending += rows.parents
-                for parent in rows.parents:
-                    children[parent].append(rows)
-        return children
+        used = (rows for uses in self._by_rows for rows in uses.rows)
+        return _index(reachable(used, _resampled_parents), _resampled_parents)
 
     def divisions_at(self, division: Division) -> list[Division]:
         """Every division that the same statement, or a search made by the same statement, makes."""
@@ -154,6 +142,10 @@ class Flow:
     @cached_property
     def _learnings_by_place(self) -> dict[Hashable, list[Learning]]:
         return _index(self.graph.learnings, lambda learning: [learning.site.place])
+
+
+def _resampled_parents(rows: Rows) -> list[Rows]:
+    return [parent for parent in rows.parents if parent.is_resampled]
 
 
 def _place(division: Division) -> Hashable:

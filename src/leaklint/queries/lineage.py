@@ -9,7 +9,7 @@ from leaklint.graph import overlap
 from leaklint.graph.columns import NO_NAMES, Columns, Names
 from leaklint.graph.events import Fit, Prediction
 from leaklint.graph.graph import Graph
-from leaklint.graph.rows import Division, Kind, Op, Path, Rows, Step, latest_first
+from leaklint.graph.rows import Division, Kind, Op, Path, Rows, Step, latest_first, reachable
 
 
 class Trial(NamedTuple):
@@ -53,11 +53,10 @@ class Lineage:
     def sides_of(self, rows: Rows) -> dict[Division, set[Hashable]]:
         """The divisions that the rows have been through, latest first, with the sides taken."""
         found: dict[Division, set[Hashable]] = {}
-        parts, pending = set[Rows](), [*self._nearest_parts(rows)]
-        while pending:
-            if (part := pending.pop()) not in parts:
-                parts.add(part)
-                pending += (each for parent in part.parents for each in self._nearest_parts(parent))
+        parts = reachable(
+            self._nearest_parts(rows),
+            lambda part: (each for parent in part.parents for each in self._nearest_parts(parent)),
+        )
         for node in latest_first(parts):
             for division, side in self._sides[node]:
                 found.setdefault(division, set()).add(side)

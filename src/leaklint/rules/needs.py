@@ -4,7 +4,7 @@ from collections.abc import Set
 from typing import Literal
 
 from leaklint.catalog import ESTIMATOR_MEMBERS, PACKAGES, TABLE_METHODS, imbalanced
-from leaklint.catalog.entry import Role, words
+from leaklint.catalog.entry import Role, Trait, words
 
 Kind = Literal["divides", "fits", "scores", "samplers", "pipelines"]
 Needs = tuple[tuple[Kind, ...], ...]
@@ -15,23 +15,19 @@ HELD_OUT: Needs = (*DIVISION, ("fits", "scores"))
 """Slices, masks and separate tables are shown to be a split by a fit and a score."""
 
 
-def _named(*roles: Role) -> frozenset[str]:
+def _named(*roles: Role, trait: Trait | None = None) -> frozenset[str]:
     return frozenset(
         entry.name.partition(".")[0]
         for table in (*PACKAGES.values(), TABLE_METHODS, ESTIMATOR_MEMBERS)
         for entry in table.values()
         if entry.role in roles and not (entry.role == "split_parts" and "ordered" in entry.traits)
+        if trait is None or entry.has(trait)
     )
 
 
 PREDICTS = _named("predict", "fit_predict")
 """Predictions are scored by hand when they are compared: `(model.predict(X) == y).mean()`."""
-NETWORKS = frozenset(
-    entry.name
-    for table in PACKAGES.values()
-    for entry in table.values()
-    if entry.role == "model" and entry.has("stateful")
-)
+NETWORKS = _named("model", trait="stateful")
 """These predict when they are called: `network(X)`."""
 WORDS: dict[Kind, frozenset[str]] = {
     "divides": _named(

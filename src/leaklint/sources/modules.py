@@ -124,6 +124,7 @@ class ModuleFinder:
                 self.add_root(folder)
             else:
                 yield None
+        seen: set[str] = set()
         for match in _IMPORT.finditer(text):
             source = _FROM.search(text, max(match.start() - 120, 0), match.start())
             level = len(source[1]) if source else 0
@@ -131,9 +132,10 @@ class ModuleFinder:
             for name in [source[2]] if source else listed:
                 parts = name.split(".")
                 for end in range(1, len(parts) + 1):
-                    if (level or parts[0]) and (
-                        path := self.find(".".join(parts[:end]), importer, level)
-                    ):
+                    is_named = level or parts[0]
+                    path = self.find(".".join(parts[:end]), importer, level) if is_named else None
+                    if path and path not in seen:
+                        seen.add(path)
                         yield path
                         yield from self._members_named(path, text)
         for target in magics.run_targets(text):
