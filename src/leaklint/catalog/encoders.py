@@ -36,11 +36,12 @@ TABLES = {
             "transformer",
             "Winsorizer EqualFrequencyDiscretiser EqualWidthDiscretiser GeometricWidthDiscretiser "
             "CountFrequencyEncoder RareLabelEncoder BoxCoxTransformer YeoJohnsonTransformer "
-            "LogCpTransformer CyclicalFeatures MeanNormalizationScaler DropCorrelatedFeatures "
+            "LogCpTransformer CyclicalFeatures DropCorrelatedFeatures "
             "DropConstantFeatures DropDuplicateFeatures DropHighPSIFeatures "
             "SmartCorrelatedSelection",
             "learns",
         ),
+        *entries("transformer", "MeanNormalizationScaler", "learns", "scales"),
         *entries("transformer", "OutlierTrimmer", "removes"),
         *entries(
             "transformer",

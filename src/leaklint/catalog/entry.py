@@ -77,6 +77,7 @@ Trait = Literal[
     "learns",
     "supervised",
     "fills",
+    "scales",  # only shifts and stretches each column
     "detector",
     "extreme",
     "relevance",

@@ -57,8 +57,9 @@ TABLES = {
     "h5py": entries("archive", "File", signature="path=name mode"),
     "pyspark": [
         *entries("column", "col column"),
-        *entries("transformer", "StandardScaler MinMaxScaler MaxAbsScaler PCA IDF", "learns"),
-        *entries("transformer", "RobustScaler QuantileDiscretizer CountVectorizer", "learns"),
+        *entries("transformer", "StandardScaler MinMaxScaler", "learns", "scales"),
+        *entries("transformer", "MaxAbsScaler RobustScaler", "learns", "scales"),
+        *entries("transformer", "PCA IDF QuantileDiscretizer CountVectorizer", "learns"),
         *entries("transformer", "Imputer", "learns", "fills"),
         *entries("transformer", "ChiSqSelector UnivariateFeatureSelector", "learns", "supervised"),
         *entries("transformer", "StringIndexer OneHotEncoder VectorAssembler Tokenizer HashingTF"),

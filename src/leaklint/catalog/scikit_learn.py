@@ -93,8 +93,11 @@ _TRANSFORMERS = [
     *_known("transformer", "LabelEncoder", "keeps_shape"),
     *_known("transformer", "FunctionTransformer", "wraps", signature="func"),
     *_known(
+        "transformer", "StandardScaler MinMaxScaler MaxAbsScaler RobustScaler", "learns", "scales"
+    ),
+    *_known(
         "transformer",
-        "StandardScaler MinMaxScaler MaxAbsScaler RobustScaler PowerTransformer "
+        "PowerTransformer "
         "QuantileTransformer SplineTransformer KBinsDiscretizer KernelCenterer CountVectorizer "
         "TfidfVectorizer TfidfTransformer VarianceThreshold PCA RandomizedPCA IncrementalPCA "
         "KernelPCA SparsePCA MiniBatchSparsePCA TruncatedSVD NMF MiniBatchNMF FastICA "
