@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from leaklint.analysis import triggers
-from leaklint.catalog.inert import CALLED_BY_LIBRARY, FIGURES, LAYERS, WITHOUT_EFFECT
+from leaklint.catalog.inert import CALLED_BY_LIBRARY, DRAWING, FIGURES, LAYERS, WITHOUT_EFFECT
 from leaklint.interpreter.interpreter import Surroundings
 from leaklint.rules.needs import NETWORKS, PREDICTS, WORDS, words_in
 from leaklint.sources.document import Document
@@ -18,6 +18,8 @@ from leaklint.sources.pieces import IsInert
 from leaklint.sources.program import Screen
 
 _ACTIONS = frozenset[str]().union(*WORDS.values())
+_CHOOSES = frozenset({"min", "max"})
+_OUT_OF_BAG = ".oob_"
 _WORD = re.compile(r"\w+")
 _CALLED = re.compile(r"(\w++|[)\]]) *+\(")
 _CALLED_BY_NAME = re.compile(r"(?<![\w.])(\w++)\(")
@@ -95,6 +97,8 @@ def _parts(code: str, defined: set[str], parameters: list[str]) -> set[str]:
 
 
 def _only_shows(code: str) -> bool:
+    if _OUT_OF_BAG in code:
+        return False
     if "(" not in code:
         return "=" not in code and _is_chain(code)
     called = _CALLED.findall(code)
@@ -104,6 +108,8 @@ def _only_shows(code: str) -> bool:
             {*called} - LAYERS <= {other} for other in ("add", ")")
         )
     if not WITHOUT_EFFECT.issuperset(called) or _ACTS.search(code) or _COMPARES.search(code):
+        return False
+    if not _CHOOSES.isdisjoint(called) and DRAWING.isdisjoint(called):
         return False
     if called and called[0] in FIGURES and _FIGURE.match(code):
         code = code.partition("=")[2].lstrip()

@@ -125,6 +125,8 @@ class Teller:
         choices = {choice for score in scores for choice in score.choices}
         choices.update(c for c in self._lineage.graph.choices if not {*c.scores}.isdisjoint(scores))
         for choice in sorted(choices, key=lambda each: each.rank):
+            if choice.kind == "stopping":
+                continue  # told with its fit
             tried = choice.scores[-1]
             what = "a threshold" if tried.metric.has("curve") else "the best score"
             part = self._part(tried.prediction.rows, tried.prediction.subject)
@@ -141,8 +143,10 @@ class Teller:
                 yield fit.site, "choice", text, "fitted"
             elif model.entry.role == "pipeline" and _has_sampler(fit.models):
                 yield model.site, "step", "a pipeline is given a sampler", "fitted"
-        for rows in fit.stopped_on:
-            part_watched = self._part(rows, "") or " on validation rows"
+        for choice in fit.choices:
+            part_watched = (
+                self._part(choice.scores[-1].prediction.rows, "") or " on validation rows"
+            )
             yield fit.site, "choice", f"training stops early{part_watched}", "fitted"
         fits = [fit, *(each.fit for each in self._evaluation.repeats if each.fit)]
         names = dict.fromkeys(map(model_name, fits))

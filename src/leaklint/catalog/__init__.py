@@ -3,9 +3,11 @@ re-exports and the old homes of a name (`sklearn.cross_validation`) need no rows
 
 from leaklint.catalog import (
     arrays,
+    automl,
     boosting,
     encoders,
     estimator_members,
+    fields,
     frames,
     frameworks,
     imbalanced,
@@ -18,7 +20,19 @@ from leaklint.catalog import (
 )
 from leaklint.catalog.entry import Entry, by_name, words
 
-LIBRARIES = (standard, arrays, frames, scikit_learn, imbalanced, encoders, boosting, neural, media)
+LIBRARIES = (
+    standard,
+    arrays,
+    frames,
+    scikit_learn,
+    imbalanced,
+    encoders,
+    boosting,
+    neural,
+    media,
+    automl,
+    fields,
+)
 PACKAGES: dict[str, dict[str, Entry]] = {
     package: by_name(table)
     for module in LIBRARIES

@@ -3,7 +3,7 @@
 from leaklint.catalog.entry import entries
 
 TABLES = {
-    "numpy cupy": [
+    "numpy cupy jax": [
         *entries("load", "load loadtxt genfromtxt fromfile", "from_file"),
         *entries("save", "save", "adds_suffix", signature="path=file X=arr"),
         *entries(
@@ -12,7 +12,7 @@ TABLES = {
         *entries("save", "savetxt", signature="path=fname X"),
         *entries("fresh", "zeros ones empty full eye linspace ndarray zeros_like ones_like"),
         *entries("table", "array asarray asanyarray matrix float32 float64 stack"),
-        *entries("stack", "concatenate vstack row_stack", signature="arrays axis"),
+        *entries("stack", "concatenate concat vstack row_stack", signature="arrays axis"),
         *entries("stack", "append", "variadic", "columns"),
         *entries("stack", "hstack column_stack dstack", "columns", signature="arrays"),
         *entries("repeat", "repeat", signature="X=a repeats axis"),
@@ -22,12 +22,13 @@ TABLES = {
         *entries("combine", "nan_to_num", "fills"),
         *entries("where", "where nonzero flatnonzero argwhere", "fills"),
         *entries("delete", "delete", signature="X=arr obj axis"),
+        *entries("compress", "compress extract", signature="test=condition X=a axis"),
         *entries("difference", "setdiff1d", signature="other"),
         *entries("member", "isin in1d", signature="values"),
         *entries("positions", "arange"),
         *entries("positions", "permutation", "random"),
         *entries("shuffle", "shuffle", "in_place"),
-        *entries("choice", "choice", "replace", signature="a size replace"),
+        *entries("choice", "choice", "replace", signature="a size replace weights=p"),
         *entries("choice", "randint integers", "replace", signature="low a=high size"),
         *entries("generator", "default_rng RandomState Generator"),
         *entries("random_mask", "rand random random_sample uniform randn standard_normal"),
@@ -46,11 +47,13 @@ TABLES = {
         *entries(
             "statistic", "min max amin amax nanmin nanmax ptp", "extreme", signature="X=a axis"
         ),
+        *entries("statistic", "linalg.norm", signature="X=x ord axis"),
         *entries("statistic", "corrcoef", "relevance"),
+        *entries("product", "dot matmul"),
+        *entries("solve", "lstsq polyfit"),
         *entries(
             "combine",
-            "add subtract multiply divide true_divide clip maximum minimum digitize "
-            "power dot matmul select",
+            "add subtract multiply divide true_divide clip maximum minimum digitize power select",
         ),
         *entries("negate", "logical_not invert"),
         *entries("connect", "logical_and", "both"),
@@ -68,15 +71,22 @@ TABLES = {
         *entries("stack", "vstack", signature="arrays=blocks"),
         *entries("stack", "hstack", "columns", signature="arrays=blocks"),
         *entries("rescale", "zscore", signature="X=a axis", well_known=True),
+        *entries("rescale", "rankdata", signature="X=a method"),
+        *entries("rescale", "whiten", signature="X=obs"),
         *entries("rescale", "winsorize", signature="X=a limits"),
         *entries("rescale", "boxcox yeojohnson", signature="X=x fixed=lmbda"),
         *entries("combine", "special.boxcox boxcox1p"),
+        *entries("statistic", "mode skew kurtosis", signature="X=a axis"),
+        *entries("statistic", "iqr median_abs_deviation", signature="X=x axis"),
+        *entries("statistic", "trim_mean", signature="X=a proportiontocut axis"),
+        *entries("statistic", "scoreatpercentile boxcox_normmax sigmaclip", signature="X=a"),
         *entries(
             "statistic",
-            "mode iqr median_abs_deviation trim_mean scoreatpercentile boxcox_normmax",
-            signature="X=a",
+            "pearsonr spearmanr kendalltau pointbiserialr linregress ttest_ind ttest_rel "
+            "mannwhitneyu ranksums wilcoxon kruskal f_oneway ks_2samp chi2_contingency "
+            "fisher_exact brunnermunzel wasserstein_distance",
+            "relevance",
         ),
-        *entries("statistic", "pearsonr spearmanr kendalltau pointbiserialr", "relevance"),
         *entries("augment", "rotate"),
         *entries("save_sample", "wavfile.write", signature="path=filename rate X=data"),
         *entries("load", "imread wavfile.read", "one_row"),

@@ -1,4 +1,4 @@
-"""XGBoost, LightGBM and CatBoost. Their scikit-learn classes need no rows."""
+"""XGBoost, LightGBM and CatBoost. Most of their scikit-learn classes need no rows."""
 
 from leaklint.catalog.entry import entries
 
@@ -14,6 +14,7 @@ TABLES = {
         ),
     ],
     "lightgbm": [
+        *entries("model", "early_stopping"),
         *entries("dataset", "Dataset", signature="X=data y=label"),
         *entries(
             "train", "train", signature="params X=train_set num_boost_round eval_set=valid_sets"
@@ -26,6 +27,9 @@ TABLES = {
         ),
     ],
     "catboost": [
+        *entries(
+            "model", "CatBoost CatBoostClassifier CatBoostRegressor CatBoostRanker", "keeps_best"
+        ),
         *entries("dataset", "Pool", signature="X=data y=label"),
         *entries("train", "train", signature="X=pool params * X=dtrain"),
         *entries(
@@ -34,5 +38,13 @@ TABLES = {
     ],
 }
 
-EARLY_STOPPING_ARGUMENTS = ("early_stopping_rounds", "early_stopping_round", "od_wait")
-EARLY_STOPPING_CALLBACKS = frozenset({"EarlyStopping", "early_stopping"})
+EARLY_STOPPING_ARGUMENTS = (
+    "early_stopping_rounds",
+    "early_stopping_round",
+    "early_stopping",
+    "od_wait",
+    "load_best_model_at_end",
+)
+EARLY_STOPPING_CALLBACKS = frozenset({"EarlyStopping", "early_stopping", "EarlyStoppingCallback"})
+STARTING_MODELS = ("init_model", "xgb_model")
+"""Arguments that name a model from which training goes on."""

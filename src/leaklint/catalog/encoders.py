@@ -14,7 +14,8 @@ TABLES = {
         *entries(
             "transformer",
             "TargetEncoder CountTargetEncoder LeaveOneOutEncoder CatBoostEncoder WOEEncoder "
-            "MEstimateEncoder JamesSteinEncoder GLMMEncoder QuantileEncoder SummaryEncoder",
+            "MEstimateEncoder JamesSteinEncoder GLMMEncoder QuantileEncoder SummaryEncoder "
+            "PolynomialWrapper",
             "learns",
             "supervised",
         ),

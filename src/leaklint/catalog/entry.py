@@ -10,37 +10,39 @@ FunctionRole = Literal[
     # Objects
     "sampler", "splitter", "transformer", "model", "search", "pipeline", "loss", "augmenter",
     # Calls that divide rows
-    "split", "split_parts", "cross_validate",
+    "split", "split_parts", "split_table", "split_inside", "cross_validate",
     # Calls that pick or copy rows
-    "undersample", "resample", "shuffle", "choice", "positions", "random_mask", "repeat", "stack",
-    "unique", "where", "delete", "subset", "augment",
+    "run_sampler", "resample", "shuffle", "choice", "positions", "random_mask", "repeat", "stack",
+    "unique", "where", "delete", "compress", "subset", "loader", "augment",
     # Calls that learn
-    "statistic", "rescale", "train", "metric", "choose",
+    "statistic", "rescale", "train", "metric", "choose", "product", "solve", "initialise",
     # Calls that make or pass on rows
-    "fresh", "table", "dataset", "column", "combine", "keep", "clone",
+    "fresh", "table", "dataset", "column", "column_statistic", "combine", "keep", "clone", "seed",
     "partial", "generator", "delayed", "configure", "search_path", "exit", "scalar",
     # Files and paths
-    "load", "unpickle", "load_settings", "load_model", "save", "open", "archive", "path",
+    "load", "load_parts", "unpickle", "load_settings", "load_model", "save", "open", "archive",
+    "path",
     "change_folder", "default", "mapping", "list_files", "walk", "save_sample", "copy_file",
     "copy_folder", "make_folder", "serialise",
 ]  # fmt: skip
 
 TableRole = Literal[
     # Methods that pick, draw or divide rows
-    "sample", "sample_by", "head", "tail", "take", "filter", "query", "drop", "dropna", "dedupe",
+    "sample", "sample_by", "head", "tail", "skip", "slice", "extremes", "take", "filter", "query",
+    "drop", "dropna", "dedupe",
     "difference", "append", "random_split", "named_split",
     # Masks
     "compare", "connect", "negate", "member", "between", "is_null", "duplicated",
     # Columns
-    "select", "assign", "insert", "pop", "rename", "merge", "arithmetic", "reshape",
+    "select", "assign", "insert", "pop", "rename", "merge", "arithmetic", "reshape", "evaluate",
     # Order
     "sort", "shift", "window",
     # Groups
-    "group", "aggregate", "pivot", "reset_index", "group_size", "group_value",
+    "group", "aggregate", "pivot", "reset_index", "group_size", "group_value", "group_position",
     # Methods that run a function, or iterate
     "map", "transform", "apply", "pipe", "rows", "labelled_rows", "items", "keys",
     # Others, and attributes
-    "to_list", "length", "backward", "indexer", "shape", "transpose", "index", "read",
+    "to_list", "length", "backward", "indexer", "shape", "transpose", "index", "read", "whole",
 ]  # fmt: skip
 """A method may also have a function's role, and a function a method's: `pd.merge(a, b)` is
 `a.merge(b)`."""
@@ -49,9 +51,10 @@ EstimatorRole = Literal[
     # Methods
     "fit", "fit_transform", "fit_predict", "apply_fitted", "undo", "predict", "score",
     "fit_resample", "make_folds", "set_params", "prepare", "reset", "same_object", "weights",
-    "load_weights",
+    "load_weights", "hold", "flow",
     # Attributes
     "importances", "fitted_statistic", "fitted_output", "sample_indices", "steps", "best", "inner",
+    "out_of_bag",
 ]  # fmt: skip
 
 Role = FunctionRole | TableRole | EstimatorRole
@@ -59,6 +62,7 @@ Role = FunctionRole | TableRole | EstimatorRole
 Trait = Literal[
     # Samplers
     "removes",  # any other sampler adds rows
+    "synthesises",  # is fitted on rows, and then draws new ones
     "wraps",  # does what the function in its `func` does
     "neighbours",  # takes a neighbour count that a small fold may not meet
     # Splitters and splits
@@ -70,6 +74,11 @@ Trait = Literal[
     "rebalanced",
     "single",  # is one split when `n_splits` is 1
     "by_side",  # returns all training arrays first, then all held-out ones
+    "labels_first",
+    "remainder",  # makes one more part than it is given shares
+    "given",  # the user says which rows each fold holds out
+    "confines",  # its groups have another use than making folds
+    "holds_out",  # a model that sets rows aside inside `fit`, unless it is given others
     "predicts",  # returns predictions, takes the model to score, or predicts by `transform`
     "own_folds",  # its scores stay inside it, and it takes groups only through its folds
     "frozen",  # keeps its fit through `clone` and `fit`
@@ -78,6 +87,8 @@ Trait = Literal[
     "supervised",
     "fills",
     "scales",  # only shifts and stretches each column
+    "mixes",  # each column's output draws on all the other columns
+    "eager",  # its constructor fits it
     "detector",
     "extreme",
     "relevance",
@@ -91,6 +102,10 @@ Trait = Literal[
     # Models and metrics
     "stateful",
     "balances",
+    "tunes",  # is fitted by `search`
+    "compares",  # its `fit` takes both parts, and scores many models
+    "keeps_best",  # of its iterations, by the validation rows, unless it is told not to
+    "table",  # a score that is many numbers, of which none is the best
     "accuracy",
     "ranking",
     "curve",
@@ -111,7 +126,7 @@ Trait = Literal[
     "toml",
     "absolute",
     "rooted",  # starts from the top of the project
-    "optional",  # its default may be replaced; of an augmenter, it alters only if told to
+    "optional",  # its default may be replaced; of anything else, it acts only if told to
     "pattern",  # takes a glob, and not a folder
     "recursive",
     "bare_names",  # gives names without their folder

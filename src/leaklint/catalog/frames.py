@@ -31,6 +31,7 @@ TABLES = {
         *entries("pivot", "pivot_table", signature="values"),
         *entries("reshape", "melt"),
         *entries("unique", "unique"),
+        *entries("column", "col"),
     ],
     "polars": [
         *entries(
@@ -43,7 +44,8 @@ TABLES = {
         *entries("table", "DataFrame", "columns", signature="X=data"),
         *entries("table", "Series from_pandas from_numpy", signature="X=data"),
         *entries("stack", "concat", signature="arrays=items"),
-        *entries("column", "col"),
+        *entries("column", "col all exclude"),
+        *entries("column_statistic", "mean median std var sum min max quantile"),
     ],
     "pyarrow feather": [
         *entries("load", "read_table read_feather read_dataframe read_csv", "from_file", "columns"),
@@ -57,11 +59,21 @@ TABLES = {
     "h5py": entries("archive", "File", signature="path=name mode"),
     "pyspark": [
         *entries("column", "col column"),
+        *entries("column", "explode", "copies"),
+        *entries(
+            "column_statistic", "mean avg median stddev variance sum min max percentile_approx"
+        ),
+        *entries("scalar", "lit array array_repeat"),
         *entries("transformer", "StandardScaler MinMaxScaler", "learns", "scales"),
         *entries("transformer", "MaxAbsScaler RobustScaler", "learns", "scales"),
-        *entries("transformer", "PCA IDF QuantileDiscretizer CountVectorizer", "learns"),
+        *entries("transformer", "PCA IDF QuantileDiscretizer CountVectorizer Word2Vec", "learns"),
         *entries("transformer", "Imputer", "learns", "fills"),
-        *entries("transformer", "ChiSqSelector UnivariateFeatureSelector", "learns", "supervised"),
+        *entries(
+            "transformer",
+            "ChiSqSelector UnivariateFeatureSelector TargetEncoder",
+            "learns",
+            "supervised",
+        ),
         *entries("transformer", "StringIndexer OneHotEncoder VectorAssembler Tokenizer HashingTF"),
         *entries("transformer", "VectorIndexer Normalizer RegexTokenizer StopWordsRemover"),
         *entries(

@@ -9,6 +9,8 @@ FRAMEWORKS: dict[str, Framework] = {
     "metaflow": Framework("metaflow"),
     "prefect": Framework("prefect"),
     "pytorch_lightning": Framework("lightning", hides="pytorch_lightning"),
+    "transformers": Framework("transformers", hides="Trainer Seq2SeqTrainer"),
+    "trl": Framework("transformers", hides="SFTTrainer"),
     "zenml": Framework("zenml"),
 }
 

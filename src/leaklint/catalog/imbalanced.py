@@ -1,13 +1,13 @@
-"""imbalanced-learn and smote_variants."""
+"""imbalanced-learn, and other libraries that add or remove rows."""
 
 from leaklint.catalog.entry import entries
 
 TABLES = {
     "imblearn": [
-        *entries("sampler", "RandomOverSampler SMOTEENN SMOTETomek KMeansSMOTE", well_known=True),
+        *entries("sampler", "RandomOverSampler KMeansSMOTE", well_known=True),
         *entries(
             "sampler",
-            "SMOTE SMOTENC SMOTEN BorderlineSMOTE SVMSMOTE ADASYN",
+            "SMOTE SMOTENC SMOTEN BorderlineSMOTE SVMSMOTE ADASYN SMOTEENN SMOTETomek",
             "neighbours",
             well_known=True,
         ),
@@ -20,7 +20,7 @@ TABLES = {
             well_known=True,
         ),
         *entries("sampler", "FunctionSampler", "wraps"),
-        *entries("undersample", "make_imbalance", signature="X y"),
+        *entries("run_sampler", "make_imbalance", "removes", signature="X y"),
         *entries("pipeline", "Pipeline", "samplers", signature="steps"),
         *entries("pipeline", "make_pipeline", "samplers", "variadic"),
         *entries(
@@ -37,14 +37,31 @@ TABLES = {
         ),
     ],
     "smote_variants": [
-        *entries("sampler", "* polynom_fit_SMOTE kmeans_SMOTE distance_SMOTE cluster_SMOTE"),
+        *entries(
+            "sampler",
+            "* polynom_fit_SMOTE kmeans_SMOTE distance_SMOTE cluster_SMOTE polynom_fit_SMOTE_star "
+            "polynom_fit_SMOTE_bus polynom_fit_SMOTE_poly polynom_fit_SMOTE_mesh",
+        ),
         *entries(
             "sampler",
             "TomekLinkRemoval CondensedNearestNeighbors OneSidedSelection CNNTomekLinks "
-            "NeighborhoodCleaningRule EditedNearestNeighbors",
+            "NeighborhoodCleaningRule EditedNearestNeighbors RandomUndersampling "
+            "OversamplingDrivenUndersampling",
             "removes",
         ),
-        *entries("model", "NoSMOTE"),
+        *entries("model", "NoSMOTE MLPClassifierWrapper"),
         *entries("pipeline", "OversamplingClassifier", "samplers", "variadic"),
     ],
+    "smogn": entries("run_sampler", "smoter", signature="X=data y"),
+    "ImbalancedLearningRegression": [
+        *entries("run_sampler", "ro smote gn adasyn", signature="X=data y"),
+        *entries("run_sampler", "random_under cnn enn tomeklinks", "removes", signature="X=data y"),
+    ],
+    "ctgan": entries("sampler", "CTGAN TVAE CTGANSynthesizer", "synthesises"),
+    "sdv": entries(
+        "sampler",
+        "GaussianCopulaSynthesizer CTGANSynthesizer TVAESynthesizer CopulaGANSynthesizer "
+        "GaussianCopula CTGAN TVAE CopulaGAN",
+        "synthesises",
+    ),
 }

@@ -21,6 +21,11 @@ FIGURES = words(
     "kdeplot scatterplot lineplot violinplot pairplot jointplot catplot factorplot regplot lmplot"
 )
 """Calls whose result is a picture, and so leads to no model."""
+DRAWING = FIGURES | words(
+    "title suptitle xlim ylim xticks yticks axis plot scatter bar barh hist text set_title "
+    "set_xlim set_ylim set_xticks set_yticks axhline axvline annotate fill_between update_layout"
+)
+"""The best of some scores, where it only goes into one of these, is no choice."""
 WITHOUT_EFFECT = (
     DISPLAY
     | FIGURES
@@ -42,5 +47,5 @@ LAYERS = words(
     "LSTM GRU CuDNNLSTM CuDNNGRU Bidirectional TimeDistributed Concatenate Add Reshape Input l2"
 )
 """Parts of a network. How it is built has no bearing on which rows it sees."""
-CALLED_BY_LIBRARY = words("forward __getitem__ __len__ __repr__ __str__ get_config")
+CALLED_BY_LIBRARY = words("forward __len__ __repr__ __str__ get_config")
 """Methods that the interpreter never runs for a network or a dataset."""

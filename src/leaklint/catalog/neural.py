@@ -1,12 +1,28 @@
 """Keras, TensorFlow, torch and Hugging Face datasets."""
 
-from leaklint.catalog.entry import entries
+from leaklint.catalog.entry import entries, words
 
 TABLES = {
     "keras tensorflow tf_keras": [
         *entries("model", "Sequential", "stateful", signature="layers"),
         *entries("model", "Model model_from_json", "stateful"),
         *entries("augmenter", "ImageDataGenerator", "optional"),
+        *entries("transformer", "Normalization", "learns", "scales"),
+        *entries("transformer", "Discretization TextVectorization", "learns"),
+        *entries("transformer", "Tokenizer", "learns", signature="num_words"),
+        *entries("model", "ModelCheckpoint", signature="filepath monitor verbose save_best_only"),
+        *entries("model", "EarlyStopping", signature="monitor"),
+        *entries(
+            "dataset",
+            "TimeseriesGenerator timeseries_dataset_from_array",
+            signature="X=data y=targets",
+        ),
+        *entries(
+            "statistic",
+            "reduce_mean reduce_std reduce_variance reduce_sum",
+            signature="X=input_tensor axis",
+        ),
+        *entries("statistic", "reduce_min reduce_max", "extreme", signature="X=input_tensor axis"),
         *entries(
             "augmenter",
             "RandomFlip RandomRotation RandomZoom RandomTranslation RandomContrast "
@@ -46,7 +62,16 @@ TABLES = {
         *entries("unpickle", "load"),
         *entries("dataset", "TensorDataset", signature="X y"),
         *entries("subset", "Subset", signature="X=dataset indices"),
-        *entries("subset", "DataLoader", signature="X=dataset batch_size shuffle indices=sampler"),
+        *entries("loader", "DataLoader", signature="X=dataset batch_size shuffle indices=sampler"),
+        *entries("model", "WeightedRandomSampler", "balances"),
+        *entries("repeat", "repeat_interleave", signature="X=input repeats axis=dim"),
+        *entries("seed", "manual_seed"),
+        *entries(
+            "initialise",
+            "xavier_uniform_ xavier_normal_ kaiming_uniform_ kaiming_normal_ orthogonal_ "
+            "init.normal_ init.uniform_ trunc_normal_",
+        ),
+        *entries("product", "matmul mm"),
         *entries("table", "tensor as_tensor from_numpy Tensor FloatTensor LongTensor stack"),
         *entries("table", "SubsetRandomSampler Variable"),
         *entries("split_parts", "random_split", signature="X=dataset at=lengths", well_known=True),
@@ -56,13 +81,23 @@ TABLES = {
         *entries("fresh", "zeros ones empty"),
         *entries("augment", "flip fliplr rot90"),
         *entries("statistic", "mean std var median sum", signature="X=input axis=dim"),
+        *entries("statistic", "amin amax min max", "extreme", signature="X=input axis=dim"),
+        *entries("compare", "eq", "equal"),
     ],
     "datasets": [
-        *entries("load", "load_dataset"),
+        *entries("load_parts", "load_dataset"),
+        *entries("mapping", "DatasetDict"),
+        *entries("stack", "interleave_datasets", signature="arrays=datasets"),
         *entries("load", "load_from_disk", "from_file"),
         *entries("table", "from_pandas from_dict"),
         *entries("stack", "concatenate_datasets", signature="arrays=dsets axis"),
     ],
 }
 
+PART_METHODS = words(
+    "map filter shuffle remove_columns rename_column rename_columns select_columns cast_column "
+    "class_encode_column with_format with_transform flatten"
+)
+"""Methods of a dict of Hugging Face data sets, which apply to each of them."""
+ACCURACIES = words("accuracy acc binary_accuracy categorical_accuracy sparse_categorical_accuracy")
 NETWORK_BASES = frozenset({"Module", "Model", "LightningModule"})

@@ -13,7 +13,8 @@ _SPLITTERS = [
     *_known("split", "train_test_split"),
     *_known("splitter", "KFold", signature="n_splits shuffle"),
     *_known("splitter", "RepeatedKFold", "random", signature="n_splits"),
-    *_known("splitter", "PredefinedSplit TimeSeriesSplit", "ordered"),
+    *_known("splitter", "TimeSeriesSplit", "ordered"),
+    *_known("splitter", "PredefinedSplit", "ordered", "given"),
     *_known("splitter", "ShuffleSplit", "random", "single", signature="n_splits"),
     *_known("splitter", "LeaveOneOut LeavePOut", "leave_out"),
     *_known("splitter", "StratifiedKFold", "stratified", signature="n_splits shuffle"),
@@ -30,11 +31,8 @@ _SPLITTERS = [
 _FOLDS = [
     *_known("cross_validate", "cross_val_score cross_validate", signature=_CROSS_VALIDATE),
     *_known("cross_validate", "cross_val_predict", "predicts", signature="estimator X y groups cv"),
-    *_known(
-        "cross_validate",
-        "learning_curve validation_curve permutation_test_score",
-        signature="estimator X y",
-    ),
+    *_known("cross_validate", "learning_curve validation_curve", signature="estimator X y"),
+    *_known("cross_validate", "permutation_test_score", "confines", signature="estimator X y"),
     *entries(
         "cross_validate",
         "LearningCurveDisplay.from_estimator ValidationCurveDisplay.from_estimator",
@@ -104,10 +102,13 @@ _TRANSFORMERS = [
         "FactorAnalysis LatentDirichletAllocation DictionaryLearning MiniBatchDictionaryLearning "
         "Isomap LocallyLinearEmbedding TSNE MDS SpectralEmbedding Nystroem KMeans MiniBatchKMeans "
         "BisectingKMeans Birch FeatureAgglomeration BernoulliRBM RandomTreesEmbedding "
-        "KNeighborsTransformer RadiusNeighborsTransformer",
+        "KNeighborsTransformer RadiusNeighborsTransformer ClassicalMDS GaussianMixture "
+        "BayesianGaussianMixture AgglomerativeClustering HDBSCAN OPTICS MeanShift "
+        "SpectralClustering AffinityPropagation",
         "learns",
     ),
-    *_known("transformer", "SimpleImputer Imputer KNNImputer IterativeImputer", "learns", "fills"),
+    *_known("transformer", "SimpleImputer Imputer", "learns", "fills"),
+    *_known("transformer", "KNNImputer IterativeImputer", "learns", "fills", "mixes"),
     *_known(
         "transformer",
         "SelectKBest SelectPercentile SelectFpr SelectFdr SelectFwe GenericUnivariateSelect RFE "
@@ -138,6 +139,12 @@ _TRANSFORMERS = [
         "supervised",
         signature="X y",
     ),
+    *entries(
+        "statistic",
+        "mutual_info_score normalized_mutual_info_score adjusted_mutual_info_score",
+        "relevance",
+        signature="X=labels_true y=labels_pred",
+    ),
 ]
 
 _METRICS = [
@@ -146,12 +153,18 @@ _METRICS = [
     *_known("metric", "roc_curve precision_recall_curve det_curve", "ranking", "curve"),
     *_known(
         "metric",
-        "balanced_accuracy_score brier_score_loss class_likelihood_ratios classification_report "
-        "cohen_kappa_score confusion_matrix confusion_matrix_at_thresholds d2_brier_score "
+        "classification_report confusion_matrix confusion_matrix_at_thresholds "
+        "multilabel_confusion_matrix calibration_curve",
+        "table",
+    ),
+    *_known(
+        "metric",
+        "balanced_accuracy_score brier_score_loss class_likelihood_ratios "
+        "cohen_kappa_score d2_brier_score "
         "d2_log_loss_score f1_score fbeta_score hamming_loss hinge_loss jaccard_score "
-        "jaccard_similarity_score log_loss matthews_corrcoef multilabel_confusion_matrix "
+        "jaccard_similarity_score log_loss matthews_corrcoef "
         "precision_recall_fscore_support precision_score recall_score top_k_accuracy_score "
-        "calibration_curve dcg_score ndcg_score coverage_error label_ranking_loss "
+        "dcg_score ndcg_score coverage_error label_ranking_loss "
         "label_ranking_average_precision_score metric_at_thresholds from_predictions",
     ),
     *_known(
@@ -179,7 +192,7 @@ TABLES = {
         *_METRICS,
         *entries("resample", "resample", well_known=True),
         *entries("shuffle", "shuffle"),
-        *entries("model", "FrozenEstimator", "frozen"),
+        *entries("model", "FrozenEstimator", "frozen", signature="estimator"),
         *entries("clone", "clone"),
         *entries("generator", "check_random_state"),
         *entries("configure", "set_config"),
@@ -211,7 +224,10 @@ TABLES = {
             signature="n_splits",
         ),
     ],
-    "skmultilearn": entries("split", "iterative_train_test_split", "stratified", "by_side"),
+    "skmultilearn": [
+        *entries("split", "iterative_train_test_split", "stratified", "by_side"),
+        *entries("splitter", "IterativeStratification", "stratified", signature="n_splits"),
+    ],
     "skopt": entries("search", "BayesSearchCV", signature="estimator grid=search_spaces"),
     "mlxtend": [
         *entries(
@@ -222,32 +238,51 @@ TABLES = {
             "own_folds",
         ),
         *entries("search", "StackingCVClassifier StackingCVRegressor", "own_folds"),
-        *entries("rescale", "minmax_scaling standardize", signature="X=array"),
+        *entries("rescale", "minmax_scaling standardize", signature="X=array * fixed=params"),
+        *entries("cross_validate", "bootstrap_point632_score", signature="estimator X y"),
+        *entries(
+            "cross_validate",
+            "paired_ttest_5x2cv paired_ttest_kfold_cv combined_ftest_5x2cv",
+            signature="estimator=estimator1 estimator2 X y",
+        ),
     ],
     "boruta": entries("transformer", "BorutaPy", "learns", "supervised"),
-    "umap": entries("transformer", "UMAP", "learns"),
-    "fancyimpute": entries(
-        "transformer", "KNN IterativeImputer MICE SoftImpute", "learns", "fills"
-    ),
+    "umap": entries("transformer", "UMAP", "learns", "optional"),
+    "fancyimpute": [
+        *entries(
+            "transformer",
+            "KNN IterativeImputer MICE SoftImpute IterativeSVD MatrixFactorization "
+            "NuclearNormMinimization",
+            "learns",
+            "fills",
+            "mixes",
+        ),
+        *entries("transformer", "SimpleFill", "learns", "fills"),
+    ],
     "sklearn_pandas": entries(
         "pipeline", "DataFrameMapper", "parallel", signature="steps=features"
     ),
     "statsmodels": [
-        *entries("train", "OLS Logit GLM Probit MNLogit WLS", signature="y=endog X=exog"),
-        *entries("train", "ols logit glm", signature="formula X=data"),
+        *entries(
+            "train",
+            "OLS Logit GLM Probit MNLogit WLS GLS RLM QuantReg Poisson NegativeBinomial",
+            signature="y=endog X=exog",
+        ),
+        *entries(
+            "train",
+            "ols logit glm probit mnlogit wls rlm quantreg poisson from_formula",
+            signature="formula X=data",
+        ),
+        *entries("statistic", "variance_inflation_factor", "relevance", signature="X=exog"),
     ],
-    "pycaret": entries("cross_validate", "setup", "own_folds", signature="X=data"),
     "scikitplot": entries("metric", "plot_confusion_matrix plot_roc plot_precision_recall"),
 }
 
-STATELESS_WITH: dict[str, tuple[str, object]] = {
-    "SimpleImputer": ("strategy", "constant"),
-    "OrdinalEncoder": ("encoding_method", "arbitrary"),
-}
-"""A transformer that learns nothing when this argument has this value."""
 WITHOUT_TRANSFORM = words(
     "TSNE MDS SpectralEmbedding DBSCAN KNN MICE SoftImpute IsolationForest LocalOutlierFactor "
-    "EllipticEnvelope OneClassSVM SGDOneClassSVM"
+    "EllipticEnvelope OneClassSVM SGDOneClassSVM ClassicalMDS AgglomerativeClustering HDBSCAN "
+    "OPTICS MeanShift SpectralClustering AffinityPropagation GaussianMixture "
+    "BayesianGaussianMixture IterativeSVD MatrixFactorization NuclearNormMinimization SimpleFill"
 )
 IMBALANCE_ARGUMENTS = (
     "class_weight",
@@ -256,4 +291,4 @@ IMBALANCE_ARGUMENTS = (
     "auto_class_weights",
     "class_weights",
 )
-NEIGHBOUR_ARGUMENTS = ("k_neighbors", "n_neighbors")
+NEIGHBOUR_ARGUMENTS = ("k_neighbors", "n_neighbors", "smote")

@@ -13,9 +13,12 @@ _ROWS = [
     ),
     *entries("sample_by", "sampleBy", signature="col fractions"),
     *entries("head", "head limit", signature="n"),
-    *entries("tail", "tail skip", signature="n"),
-    *entries("take", "take reindex", signature="indices axis * indices=index indices=labels"),
-    *entries("filter", "filter", signature="test"),
+    *entries("tail", "tail", signature="n"),
+    *entries("skip", "skip", signature="n=count"),
+    *entries("slice", "slice", signature="offset length"),
+    *entries("take", "take reindex nth", signature="indices axis * indices=index indices=labels"),
+    *entries("filter", "filter", signature="test * test=items test=function"),
+    *entries("filter", "remove", "negated", signature="test"),
     *entries("query", "query", signature="test=expr"),
     *entries("drop", "drop", signature="labels axis"),
     *entries("dropna", "dropna drop_nulls"),
@@ -26,7 +29,11 @@ _ROWS = [
         "append", "append union unionAll unionByName vstack extend concatenate", signature="other"
     ),
     *entries("repeat", "repeat", signature="repeats axis"),
+    *entries("repeat", "repeat_interleave", signature="repeats axis=dim"),
     *entries("random_split", "randomSplit", signature="weights"),
+    *entries("random_split", "random_split", signature="weights=frac"),
+    *entries("random_split", "split_frame", "remainder", signature="weights=ratios"),
+    *entries("random_split", "split_before split_after", "ordered"),
     *entries("named_split", "train_test_split"),
     *entries("reshape", "resample melt pivot stack unstack explode crosstab"),
 ]
@@ -58,9 +65,12 @@ _COLUMNS = [
     *entries("merge", "merge join hstack", signature="right how * right=other"),
     *entries(
         "arithmetic",
-        "add sub mul multiply div divide truediv pow dot clip clip_upper clip_lower "
-        "mask combine_first",
+        "add sub mul multiply div divide truediv pow clip clip_upper clip_lower mask combine_first",
     ),
+    *entries("product", "dot matmul mm"),
+    *entries("evaluate", "eval", signature="expr"),
+    *entries("rescale", "rank", signature="axis"),
+    *entries("rescale", "qcut"),
     *entries("arithmetic", "where", "filters"),
     *entries("arithmetic", "update", "in_place"),
     *entries("arithmetic", "replace", "fills"),
@@ -70,8 +80,9 @@ _COLUMNS = [
 _ORDER = [
     *entries("sort", "sort_values sort orderBy", signature="by * descending=reverse"),
     *entries("sort", "sort_index"),
-    *entries("sort", "nlargest most_common", "descending", signature="n by=columns"),
-    *entries("sort", "nsmallest", signature="n by=columns"),
+    *entries("sort", "most_common", "descending"),
+    *entries("extremes", "nlargest", "descending", signature="n by=columns"),
+    *entries("extremes", "nsmallest", signature="n by=columns"),
     *entries("shuffle", "shuffle"),
     *entries("shift", "shift", signature="periods * periods=n"),
     *entries("shift", "diff pct_change", "own_row", signature="periods * periods=n"),
@@ -95,12 +106,14 @@ _STATISTICS = [
     *entries("statistic", "corr", "relevance", "both", signature="other"),
     *entries("statistic", "corrwith", "relevance", signature="other"),
     *entries("length", "size", "counts"),
+    *entries("length", "cardinality"),
     *entries("group", "groupby group_by groupBy", signature="by"),
     *entries("aggregate", "agg aggregate", signature="func"),
     *entries("pivot", "pivot_table", signature="values"),
     *entries("reset_index", "reset_index"),
     *entries("group_size", "len", "counts"),
     *entries("group_value", "first last"),
+    *entries("group_position", "cumcount"),
 ]
 
 _CALLS = [
@@ -141,11 +154,11 @@ METHODS = [
         "copy clone astype to_numpy as_matrix to_frame toarray todense tocsr tocsc to_dense "
         "reshape ravel flatten squeeze unsqueeze view permute set_index set_axis round abs ffill "
         "bfill "
-        "interpolate cumcount float long double int to cuda cpu numpy detach type contiguous item "
+        "interpolate float long double int to cuda cpu numpy detach type contiguous item "
         "lower upper strip split extract get_dummies infer_objects convert_dtypes add_prefix "
         "add_suffix to_pandas toPandas collect lazy cache persist repartition compute cast alias "
         "to_dict withColumnRenamed batch prefetch argsort any all sigmoid softmax log with_format "
-        "encode decode rank transpose",
+        "encode decode transpose with_row_index to_physical",
     ),
 ]
 
@@ -153,7 +166,8 @@ ATTRIBUTES = [
     *entries("indexer", "loc ix at"),
     *entries("indexer", "iloc iat", "positional"),
     *entries("keep", "values", "view"),
-    *entries("keep", "str dt cat codes array A na rdd real dataset"),
+    *entries("keep", "str dt cat codes array A na rdd real pvalue correlation"),
+    *entries("whole", "dataset"),
     *entries("shape", "shape"),
     *entries("length", "height"),
     *entries("transpose", "T"),

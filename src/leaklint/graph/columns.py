@@ -6,6 +6,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from leaklint.graph.closure import closure
 from leaklint.graph.offsets import OWN_ROW, Offsets
 from leaklint.graph.site import Site
 
@@ -131,6 +132,19 @@ class Columns:
                 names.add(column.name or name)
                 sources = column.sources if isinstance(column, Written) else ()
         return frozenset(names)
+
+    @property
+    def named_inputs(self) -> Names:
+        """The named columns from which it is computed, through any number of statements."""
+        columns = closure(
+            (source.column for name in self.names for source in self.known.get(name, ())),
+            lambda each: (s.column for s in each.sources) if isinstance(each, Written) else (),
+        )
+        return frozenset(column.name for column in columns if isinstance(column.name, str))
+
+    def holds(self, name: Name) -> bool:
+        """Whether it is known to have the column, given that its table had."""
+        return self.is_resolved and bool(self._held(name))
 
     def called(self, names: Names) -> Columns:
         return Columns(names, self.known, self.rest, self.dropped, self.is_resolved, self.listed)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from leaklint.catalog.entry import Entry
-from leaklint.graph.columns import Columns
+from leaklint.graph.columns import NO_COLUMNS, Columns
 from leaklint.graph.components import Component
 from leaklint.graph.influences import Influence, Influences
 from leaklint.graph.rows import Rows
@@ -30,7 +30,10 @@ class Fit:
     """The argument or step that shows the classes to be imbalanced."""
     models: tuple[Component, ...] = ()
     """The model, and every estimator inside it."""
-    stopped_on: tuple[Rows, ...] = ()
+    choices: frozenset[Choice] = frozenset()
+    """The choices of an epoch that it made itself."""
+    is_guessed: bool = False
+    """Only the shape of the code shows it to be a fit. It counts once its model is scored."""
 
     @property
     def samplers(self) -> list[Component]:
@@ -59,6 +62,26 @@ class Score(Influence):
     prediction: Prediction
     choices: frozenset[Choice] = frozenset()
     """Choices that went into the scored predictions."""
+    truth: Columns = NO_COLUMNS
+
+
+@dataclass(eq=False, slots=True)
+class Guess(Influence):
+    """What may be a prediction. It becomes one when it is compared with the truth."""
+
+    prediction: Prediction
+
+
+@dataclass(eq=False, slots=True)
+class Weights(Influence):
+    """Numbers that were computed from features and labels together, as a gradient is."""
+
+    fit: Fit
+
+
+ChoiceKind = Literal["comparison", "position", "search", "stopping"]
+"""Rival scores are compared, so that the best is at hand; a position is picked on one curve; a
+tuner tries an objective; or a `fit` watches some rows."""
 
 
 @dataclass(eq=False, slots=True)
@@ -66,8 +89,9 @@ class Choice(Influence):
     """The best of several scores was picked."""
 
     scores: tuple[Score, ...]
-    is_kept: bool = False
-    """The best score is itself what the code keeps."""
+    kind: ChoiceKind
+    given: Site | None = None
+    """Where a trainer was given the rows, if that is another statement."""
 
 
 @dataclass(eq=False, slots=True)

@@ -10,6 +10,7 @@ from leaklint.graph.components import Component
 from leaklint.graph.events import Choice, Crossing, Fit, GroupUse, Handling, Placement, Prediction
 from leaklint.graph.files import Read, Write
 from leaklint.graph.gaps import Gap
+from leaklint.graph.influences import Influences
 from leaklint.graph.rows import Ancestries, Division, Learning, Rows, Step
 from leaklint.graph.site import Fact, Guard, Site, next_serial
 
@@ -58,6 +59,10 @@ class Graph:
         self.reads: dict[Read, None] = {}
         self.writes: list[Write] = []
         self.crossings: list[Crossing] = []
+        self.saved: list[tuple[Rows, Site, Influences]] = []
+        """The tables that were written to files."""
+        self.named: list[Rows] = []
+        """The rows that have been given a name with a role."""
         self.has_had_events = False
         """Something that was split off divides or fits rows."""
         self.file_uses = 0
@@ -86,6 +91,11 @@ class Graph:
         return uses + self.file_uses + self.evaluations
 
     @property
+    def uses(self) -> int:
+        """Grows when rows are divided, fitted on or predicted."""
+        return len(self.fits) + len(self.predictions) + len(self.learnings) + len(self.divisions)
+
+    @property
     def evaluations(self) -> int:
         """Every finding about rows starts from one of these events."""
         return len(self.divisions) + self.outcomes + self.size - self.activity
@@ -105,6 +115,8 @@ class Graph:
             self.handling,
             self.choices,
             self.loose_scores,
+            self.saved,
+            self.named,
         ]
 
     def checkpoint(self) -> Checkpoint:

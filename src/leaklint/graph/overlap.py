@@ -153,6 +153,14 @@ def meet(seen: Rows, held: Rows, strict: bool = False) -> bool:
     return any(_meet(a, b, strict) for a, b in pairs(seen, held))
 
 
+def are_cut_apart(one: Rows, other: Rows) -> bool:
+    """Whether they come from one table, and lie on two sides of a cut by position."""
+    cuts = [contradiction(a, b) for a, b in pairs(one, other)]
+    return bool(cuts) and all(
+        cut and cut[0].known_step and cut[0].known_step.op is Op.SLICE for cut in cuts
+    )
+
+
 def contains(whole: Rows, part: Rows) -> bool:
     """Whether every row of `part`, on some path, is a row of `whole`."""
     return any(

@@ -12,6 +12,7 @@ from leaklint.graph.columns import NO_COLUMNS, NO_NAMES, Columns, Names
 from leaklint.graph.components import Component
 from leaklint.graph.influences import NO_INFLUENCES, Influence, Influences
 from leaklint.graph.order import Order
+from leaklint.graph.roles import PartRole
 from leaklint.graph.site import Fact, Guard, Site
 
 
@@ -62,6 +63,10 @@ class Step:
     """The order of the rows on which the step works."""
     duplicates: bool = False
     """The drawn rows were stacked onto rows that already hold them."""
+    picks_extremes: bool = False
+    """It takes the rows with the largest or the smallest values."""
+    is_incidental: bool = False
+    """A draw of a constant number of rows, which repeats rows only by default."""
     marks: str = ""
     """For copies that were saved as files, what is known of their names."""
 
@@ -143,6 +148,7 @@ class Rows:
         "oldest",
         "parents",
         "paths",
+        "roles",
         "source",
         "stacked_at",
     )
@@ -166,6 +172,8 @@ class Rows:
         self.stacked_at: Site | None = None
         """For a union of known tables, where they were stacked."""
         self.source: Source | None = None
+        self.roles: frozenset[PartRole] = frozenset()
+        """What the names of the variables that held these rows say they are for."""
         self.is_made_up = False
         """A range of numbers, or a column's distinct values. They are no table's rows."""
         self.is_divided = isinstance(cause, Division)
@@ -286,12 +294,17 @@ class Learning(Influence):
     supervised: bool = False
     relevance: bool = False
     """It ranks columns."""
+    compares: bool = False
+    """It measures how alike columns are, as a correlation does."""
+    mixes: bool = False
+    """Each column of its output draws on all those that it `read`."""
+    read: Columns = NO_COLUMNS
     fills: bool = False
     extreme: bool = False
     computed: Site | None = None
     """For a statistic, where it was computed. `site` is then where it was applied."""
     by: Names = NO_NAMES
-    """For a statistic of groups, the columns that define them."""
+    """For a statistic of groups, the columns that define them. For one of a pair, the pair."""
     target: Rows | None = None
     """For a statistic, the rows to which it was applied."""
     onto: Names = NO_NAMES

@@ -2,11 +2,12 @@
 
 import libcst as cst
 
+from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import PREDICTIONS
 from leaklint.graph.events import Handling
 from leaklint.graph.rows import Kind
 from leaklint.interpreter import library, unknown_calls
-from leaklint.interpreter.estimators import estimators
+from leaklint.interpreter.estimators import estimators, guessing, networks
 from leaklint.interpreter.files import archives, folders, paths, saving
 from leaklint.interpreter.frameworks import registry
 from leaklint.interpreter.python import (
@@ -18,7 +19,7 @@ from leaklint.interpreter.python import (
     imports,
     statements,
 )
-from leaklint.interpreter.rows import sampling, splitting, stacking
+from leaklint.interpreter.rows import loaders, sampling, splitting, stacking
 from leaklint.interpreter.state.adapted import Adapted
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import all_data, as_data
@@ -70,8 +71,8 @@ class Dispatcher(Machine):
     def decorate(self, value: Value, decorator: cst.BaseExpression) -> Value:
         return registry.decorate(self, value, decorator)
 
-    def explore(self, function: Function) -> None:
-        exploring.explore(self, function)
+    def explore(self, function: Function | Bound) -> Value:
+        return exploring.explore(self, function)
 
     def run_body(self, node: cst.FunctionDef | cst.Lambda) -> None:
         if isinstance(node, cst.FunctionDef):
@@ -91,7 +92,11 @@ class Dispatcher(Machine):
                     )
                 return library.call_function(self, callee, call)
             case Function():
-                return functions.call_function(self, callee, call)
+                uses = self.graph.uses
+                result = functions.call_function(self, callee, call)
+                if callee.owner or uses != self.graph.uses:
+                    return result
+                return guessing.after_call(self, callee.name, None, call, result)
             case Bound():
                 arguments = Call([*callee.args, *call.args], callee.kwargs | call.kwargs, call.open)
                 return self.call(callee.function, arguments)
@@ -108,9 +113,9 @@ class Dispatcher(Machine):
             case Estimator() if sampling.augments(callee) and (rows := all_data(self, call.values)):
                 return sampling.augmented(self, callee.name, rows[0])
             case Estimator():
-                return classes.call_network(self, callee, call)
+                return networks.call(self, callee, call)
             case Data(model=Estimator() as model):
-                return classes.call_network(self, model, call)
+                return networks.call(self, model, call)
             case Either():
                 with self.entered() as frame:
                     frame.callee_is_uncertain = True
@@ -125,6 +130,8 @@ class Dispatcher(Machine):
             return result
         if text_of(receiver) is not None and (result := self._path_method(receiver, name, call)):
             return result
+        if name in ("run", "eval") and (result := guessing.session_run(self, receiver, name, call)):
+            return result
         match receiver:
             case Data():
                 return library.table_method(self, receiver, name, call)
@@ -138,6 +145,7 @@ class Dispatcher(Machine):
                     return library.table_method(self, data, name, call)
             case Dict():
                 result = containers.dict_method(self, receiver, name, call)
+                result = result or loaders.on_each_part(self, receiver, name, call)
             case Instance():
                 result = classes.instance_method(self, receiver, name, call)
             case Grouped():
@@ -152,7 +160,7 @@ class Dispatcher(Machine):
                 return splitting.fold(self, receiver, "next", Kind.SPLIT)
             case _:
                 return self._scalar_method(receiver, name, call)
-        return result or unknown_calls.function(self, name, call)
+        return result or unknown_calls.function(self, name, call, receiver=receiver)
 
     def _path_method(self, path: Value, name: str, call: Call) -> Value | None:
         if name in ("open", "read_text", "read_bytes"):
@@ -176,6 +184,8 @@ class Dispatcher(Machine):
     def _scalar_method(self, receiver: Value, name: str, call: Call) -> Value:
         if estimators.is_method(name) or name == "transform":
             return library.table_method(self, self.unknown(), name, call)
+        if name in ("remove", "append", "extend", "pop"):
+            containers.change_unknown_list(self, receiver, call)
         parts = [d for d in all_data(self, call.args) if d.shape in (Shape.ROW, Shape.SUMMARY)]
         if parts:  # such as `" ".join(words)`, or `columns.difference(ranking)`
             return parts[0].derived()
@@ -189,6 +199,8 @@ class Dispatcher(Machine):
         match value:
             case Data():
                 return library.table_attribute(self, value, name)
+            case Library(entry=Entry(role="column")):  # `pl.col.age`
+                return self.call(value, Call([Const(name)]))
             case Library():
                 qualified = f"{value.name}.{name}"
                 return paths.constant_of(self, qualified) or imports.library(self, qualified)
@@ -220,7 +232,7 @@ class Dispatcher(Machine):
             case Seq() | Dict() if data := as_data(self, value):
                 return library.table_attribute(self, data, name)
             case Expression():
-                return value
+                return column_expressions.attribute(self, value, name)
         return Scalar(self.token(value.key, name))
 
     def item(self, value: Value, key: Value) -> Value:
@@ -243,7 +255,7 @@ class Dispatcher(Machine):
                 kind = Kind.SPLIT if isinstance(key, Const) and not self.frame.loops else None
                 return splitting.fold(self, value, key.key, kind)
             case Estimator():
-                return estimators.step_of(value, key)
+                return estimators.step_of(self, value, key)
             case Either():
                 return self.each(without_none(value), lambda option: self.item(option, key))
             case Adapted():
@@ -271,6 +283,7 @@ class Dispatcher(Machine):
         self._read(value)
         match owner:
             case Instance() | Class():
+                self.note_name(value, name)
                 self.heap.bind(owner.names, name, value)
             case Module():
                 self.summaries.note_read(owner.scope, name)
@@ -291,6 +304,7 @@ class Dispatcher(Machine):
             case Seq():
                 containers.set_item(self, owner, key, value)
             case Dict():
+                self.note_name(value, text_of(key) or "")
                 containers.set_entries(self, owner, [(key, value)])
             case archives.Archive():
                 owner.put(self, key, value)

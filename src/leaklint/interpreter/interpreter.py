@@ -123,7 +123,7 @@ class Interpreter(Dispatcher):
 
     def _explore_apart(self, function: Function, is_exact: bool) -> Iterator[Graph]:
         start, files = self.graph.checkpoint(), (self._files_run, len(self.graph.crossings))
-        tokens, estimators = len(self.tokens), len(self.estimators)
+        tokens, estimators, learners = len(self.tokens), len(self.estimators), len(self.learners)
         try:
             with nullcontext() if is_exact else self.summaries.roughly(self.graph):
                 self._explore(function)
@@ -134,6 +134,7 @@ class Interpreter(Dispatcher):
         if is_alone and (apart := self.graph.split_off(start)):
             truncate(self.tokens, tokens)
             truncate(self.estimators, estimators)
+            truncate(self.learners, learners)
             yield apart
 
     def _explore(self, function: Function) -> None:

@@ -2,11 +2,11 @@
 
 import re
 
-from leaklint.catalog import ESTIMATOR_MEMBERS, TABLE_ATTRIBUTES, TABLE_METHODS
+from leaklint.catalog import ESTIMATOR_MEMBERS, TABLE_ATTRIBUTES, TABLE_METHODS, WELL_KNOWN
 from leaklint.catalog.entry import Entry
 from leaklint.graph.gaps import Reason
 from leaklint.interpreter import roles, unknown_calls
-from leaklint.interpreter.estimators import estimators, scoring
+from leaklint.interpreter.estimators import choosing, estimators, guessing
 from leaklint.interpreter.files import storage
 from leaklint.interpreter.frameworks import registry
 from leaklint.interpreter.python.builtins import BUILTINS
@@ -64,8 +64,10 @@ def only_reads(function: Library) -> bool:
 
 
 def table_method(m: Machine, data: Data, name: str, call: Call) -> Value:
-    if data.model is None and not data.rows.loaded and _shows_model(data, name, call):
-        data.model = estimators.unknown_model(m, data.name)
+    if data.model is None and _shows_model(m, data, name, call):
+        data.model = m.learners.get(data) or estimators.unknown_model(m, data.name)
+    if data.rows.loaded and (result := _through_accessor(m, data, name, call)):
+        return result
     if data.model and (result := estimator_method(m, data.model, name, call)):
         return result
     entry = TABLE_METHODS.get(name)
@@ -80,13 +82,25 @@ def table_method(m: Machine, data: Data, name: str, call: Call) -> Value:
     return result
 
 
+def _through_accessor(m: Machine, data: Data, name: str, call: Call) -> Value | None:
+    """pandas-ml's `frame.fit_sample(frame.imbalance.over_sampling.SMOTE())`."""
+    known, sampler = WELL_KNOWN.get(name), call.get(0)
+    if known and known.role == "sampler":
+        return estimators.construct(m, known, call)
+    if name in ("fit_sample", "fit_resample") and isinstance(sampler, Estimator):
+        return m.item(m.call_method(sampler, name, Call([data, data])), Const(0))
+    return None
+
+
 def _run(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
-    if entry.has("chooses") and (choice := scoring.choose(m, data)):
+    if entry.has("chooses") and (choice := choosing.position(m, data)):
         return choice
     return roles.ON_TABLES[entry.role](m, entry, data, call)
 
 
-def _shows_model(data: Data, name: str, call: Call) -> bool:
+def _shows_model(m: Machine, data: Data, name: str, call: Call) -> bool:
+    if data.rows.loaded:  # what an unknown call made of rows may be a model that was fitted on them
+        return name.startswith("predict") and estimators.is_method(name)
     if name == "transform":  # a table's `transform` takes a function, a transformer's a table
         return isinstance(call.get(0), Data)
     return estimators.is_method(name) and data.shape is not Shape.SUMMARY
@@ -107,7 +121,10 @@ def table_attribute(m: Machine, data: Data, name: str) -> Value:
         return estimator_attribute(m, data.model, name)
     if entry := TABLE_ATTRIBUTES.get(name):
         return roles.OF_TABLES[entry.role](m, entry, data)
-    return columns.select(m, data, Const(name))
+    column = columns.select(m, data, Const(name))
+    if data in m.learners:  # `result.model`
+        m.learners[column] = m.learners[data]
+    return column
 
 
 def estimator_method(m: Machine, estimator: Estimator, name: str, call: Call) -> Value | None:
@@ -116,7 +133,11 @@ def estimator_method(m: Machine, estimator: Estimator, name: str, call: Call) ->
     if estimator.entry.role == "splitter" and not (entry and entry.role == "make_folds"):
         return Scalar()
     if entry is None or entry.role not in roles.ON_ESTIMATORS:
-        return estimator if name.startswith("set") else None
+        return (
+            estimator
+            if name.startswith("set")
+            else guessing.metric_method(m, estimator, name, call)
+        )
     if m.frame.nesting > MAX_NESTING:
         m.gap(Reason.RECURSION, name)
         return None

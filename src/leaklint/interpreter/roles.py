@@ -5,17 +5,21 @@ from collections.abc import Callable
 from leaklint.catalog.entry import Entry, Role
 from leaklint.interpreter import unknown_calls
 from leaklint.interpreter.estimators import (
+    choosing,
     cross_validation,
     estimator_attributes,
     estimator_methods,
     estimators,
     fitting,
+    linear,
+    networks,
     scoring,
 )
 from leaklint.interpreter.files import archives, configuration, folders, paths, samples, saving
 from leaklint.interpreter.python import builtins, imports
-from leaklint.interpreter.rows import ordering, sampling, selection, splitting, stacking
+from leaklint.interpreter.rows import loaders, ordering, sampling, selection, splitting, stacking
 from leaklint.interpreter.state.calls import Call
+from leaklint.interpreter.state.data import as_table
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
@@ -52,16 +56,18 @@ def _loaded(m: Machine, call: Call) -> Value:
 FUNCTIONS: dict[Role, Callable[[Machine, Entry, Call], Value]] = {
     "sampler": estimators.construct,
     "splitter": estimators.construct,
-    "transformer": estimators.construct,
+    "transformer": fitting.construct,
     "model": estimators.construct,
     "search": estimators.construct,
     "pipeline": estimators.construct,
     "loss": estimators.construct,
     "augmenter": estimators.construct,
     "split": splitting.split,
-    "split_parts": splitting.split_function,
+    "split_parts": loaders.random_split,
+    "split_table": splitting.split_table,
+    "split_inside": splitting.split_inside,
     "cross_validate": cross_validation.cross_validate,
-    "undersample": sampling.undersample,
+    "run_sampler": sampling.sampler_function,
     "resample": sampling.resample,
     "shuffle": sampling.resample,
     "choice": sampling.choice,
@@ -72,13 +78,20 @@ FUNCTIONS: dict[Role, Callable[[Machine, Entry, Call], Value]] = {
     "unique": sampling.unique,
     "where": elementwise.where,
     "delete": filters.delete,
-    "subset": selection.subset,
+    "compress": filters.compress,
+    "subset": loaders.subset,
+    "loader": loaders.loader,
+    "seed": loaders.seed,
+    "load_parts": loaders.load_parts,
     "augment": sampling.augment,
     "statistic": statistics.statistic,
     "rescale": statistics.rescale,
     "train": fitting.train,
     "metric": scoring.metric,
-    "choose": scoring.choose_function,
+    "choose": choosing.position_function,
+    "product": linear.product_function,
+    "solve": linear.solve,
+    "initialise": networks.initialise,
     "load": saving.load,
     "unpickle": lambda m, entry, call: saving.unpickle(m, entry, call) or _loaded(m, call),
     "load_settings": lambda m, entry, call: configuration.load(m, entry, call) or _loaded(m, call),
@@ -101,6 +114,7 @@ FUNCTIONS: dict[Role, Callable[[Machine, Entry, Call], Value]] = {
     "table": constructors.table,
     "dataset": constructors.dataset,
     "column": column_expressions.column,
+    "column_statistic": column_expressions.statistic,
     "combine": elementwise.combine,
     "keep": constructors.keep,
     "clone": estimators.clone,
@@ -121,6 +135,10 @@ ON_TABLES: dict[Role, Callable[[Machine, Entry, Data, Call], Value]] = {
     "sample_by": groups.sample_by,
     "head": filters.head,
     "tail": filters.tail,
+    "skip": filters.skip,
+    "slice": filters.slice_rows,
+    "extremes": filters.extremes,
+    "evaluate": filters.evaluate,
     "take": filters.take,
     "filter": filters.filter_rows,
     "query": filters.query,
@@ -149,6 +167,8 @@ ON_TABLES: dict[Role, Callable[[Machine, Entry, Data, Call], Value]] = {
     "rename": columns.rename,
     "merge": joins.merge,
     "arithmetic": elementwise.arithmetic,
+    "product": linear.product_method,
+    "rescale": statistics.rescale_method,
     "keep": elementwise.keep,
     "to_list": lambda m, entry, data, call: elementwise.to_list(data),
     "sort": sequences.sort,
@@ -175,10 +195,13 @@ ON_TABLES: dict[Role, Callable[[Machine, Entry, Data, Call], Value]] = {
     "read": saving.read_whole,
     "save_sample": samples.save_method,
     "augment": lambda m, entry, data, call: sampling.augmented(m, entry.name, data),
-    "backward": fitting.backward,
+    "backward": lambda m, entry, data, call: networks.backward(
+        m, as_table(m, call.get(0)) if not data.influences else data
+    ),
     "index": unknown_calls.method,
     "group_size": unknown_calls.method,
     "group_value": unknown_calls.method,
+    "group_position": unknown_calls.method,
 }
 
 
@@ -194,6 +217,9 @@ ON_GROUPS: dict[Role, Callable[[Machine, Entry, Grouped, Call], Value]] = {
     "sample": _on_each_group,
     "head": _on_each_group,
     "tail": _on_each_group,
+    "take": _on_each_group,
+    "rescale": groups.rank,
+    "group_position": groups.position,
     "keep": _on_all_rows,
     "arithmetic": _on_all_rows,
     "shift": _on_all_rows,
@@ -211,6 +237,7 @@ ON_GROUPS: dict[Role, Callable[[Machine, Entry, Grouped, Call], Value]] = {
 OF_TABLES: dict[Role, Callable[[Machine, Entry, Data], Value]] = {
     "indexer": lambda m, entry, data: Indexer(data, entry.has("positional")),
     "keep": attributes.keep,
+    "whole": attributes.whole,
     "shape": attributes.shape,
     "length": lambda m, entry, data: attributes.length(m, data),
     "transpose": attributes.transpose,
@@ -230,8 +257,15 @@ ON_ESTIMATORS: dict[Role, Callable[[Machine, Entry, Estimator, Call], Value | No
     "make_folds": estimator_methods.make_folds,
     "set_params": estimator_methods.set_params,
     "prepare": estimator_methods.prepare,
-    "reset": estimator_methods.reset,
-    "weights": lambda m, entry, estimator, call: estimator.duplicate(),
+    "reset": networks.reset,
+    "hold": networks.add_layer,
+    "flow": loaders.flow,
+    "cross_validate": cross_validation.cross_validate_method,
+    "split_inside": splitting.split_by_block,
+    "fitted_output": lambda m, entry, estimator, call: m.attribute(estimator, entry.name),
+    "weights": lambda m, entry, estimator, call: (
+        estimator if entry.has("view") else estimator.duplicate()
+    ),
     "save": saving.save_model,
     "load_weights": saving.load_weights,
     "list_files": folders.flow_from_folder,
@@ -245,6 +279,7 @@ OF_ESTIMATORS: dict[Role, Callable[[Machine, Entry, Estimator], Value | None]] =
     "fitted_statistic": estimator_attributes.fitted_statistic,
     "fitted_output": estimator_attributes.fitted_output,
     "sample_indices": estimator_attributes.sample_indices,
+    "out_of_bag": estimator_attributes.out_of_bag,
     "steps": lambda m, entry, estimator: estimator.steps,
     "best": estimator_attributes.best,
     "inner": lambda m, entry, estimator: estimator,

@@ -4,24 +4,36 @@ import sys
 
 from leaklint.catalog.entry import Entry
 from leaklint.graph.gaps import UnknownSource
-from leaklint.interpreter.estimators import estimators
+from leaklint.interpreter.estimators import choosing, estimators, guessing, networks
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import all_data, primary
 from leaklint.interpreter.state.machine import Machine
-from leaklint.interpreter.state.values import Data, Function, Scalar, Shape, Value
+from leaklint.interpreter.state.values import Data, Scalar, Shape, Value
 
-_ELEMENTWISE = frozenset({"numpy", "pandas", "torch", "scipy", "cv2", "keras", "tensorflow"})
+_ELEMENTWISE = frozenset({"numpy", "pandas", "torch", "scipy", "cv2", "keras", "tensorflow", "jax"})
+_ROW_KEYWORDS = ("data", "df", "dataframe", "dataset", "X", "x")
 
 
-def function(m: Machine, name: str, call: Call, package: str = "") -> Value:
-    for value in call.values:
-        if isinstance(value, Function):
-            m.explore(value)  # a callback, such as a tuner's objective
+def function(
+    m: Machine, name: str, call: Call, package: str = "", receiver: Value | None = None
+) -> Value:
+    """A function, or the method of an object that is no table."""
+    choosing.run_callbacks(m, name, call)
+    networks.descend(m, name, call)
+    if score := guessing.metric(m, name, call):
+        return score
+    result = _result(m, name, call, package)
+    is_plain = package in _ELEMENTWISE or package in sys.stdlib_module_names or name[:1].isupper()
+    return result if is_plain else guessing.after_call(m, name, receiver, call, result)
+
+
+def _result(m: Machine, name: str, call: Call, package: str) -> Value:
     given = [*call.args, *(v for key, v in call.kwargs.items() if key not in ("size", "shape"))]
     parts = all_data(m, [value for value in given if not isinstance(value, Scalar)])
     main = primary(parts) if parts else None
+    is_given_rows = call.args or not call.kwargs.keys().isdisjoint(_ROW_KEYWORDS)
     if name[:1].isupper() and not (
-        main and call.args and main.rows.loaded and main.shape is not Shape.SUMMARY
+        main and is_given_rows and main.rows.loaded and main.shape is not Shape.SUMMARY
     ):
         return estimators.unknown_model(m, name, call)
     if main is None:
@@ -51,4 +63,11 @@ def method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
         )
     if not data.rows.loaded and name.startswith(("read", "load", "csv", "parquet", "createData")):
         return _origin(m, name, loaded=True)
-    return m.through_unknown(primary([data, *all_data(m, call.values)]), name)
+    if not data.rows.loaded:  # it may be any object
+        choosing.run_callbacks(m, name, call)
+        networks.descend(m, name, call)
+        if score := guessing.metric(m, name, call):
+            return score
+    result = m.through_unknown(primary([data, *all_data(m, call.values)]), name)
+    is_object = not data.rows.loaded or data in m.learners
+    return guessing.after_call(m, name, data, call, result) if is_object else result

@@ -5,10 +5,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from leaklint.graph import overlap
-from leaklint.graph.columns import Names
+from leaklint.graph.columns import Names, is_named
 from leaklint.graph.events import Fit, Prediction
 from leaklint.graph.influences import Influences, in_order
-from leaklint.graph.rows import Division, Kind, Learning, Rows
+from leaklint.graph.rows import Division, Kind, Learning, Op, Rows
 from leaklint.queries.lineage import Lineage
 
 
@@ -83,19 +83,45 @@ def _kind(
     related = [rows for rows in division.inputs if rows.shares_origin(learning.rows)]
     if related and not any(_sees_main_table(learning, rows) for rows in related):
         return None
-    from_labels = (
-        learning.by_hand
-        and learning.columns & labels
-        and (learning.relevance or not learning.onto & labels)
-    )
-    if learning.supervised or from_labels:
+    if learning.computed and learning.computed.node is division.site.node:
+        return None  # these are the folds by whose scores the columns are picked
+    if learning.supervised or _is_from_labels(learning, division, labels):
         return LeakKind.SUPERVISED
-    if learning.by_hand and learning.relevance:
-        return None  # features compared with one another
+    if learning.by_hand and learning.relevance and not learning.compares:
+        return None
     outer = lineage.outer_division(learning.rows, division)
     if outer and (division.kind is Kind.FOLDS or not outer.implied):
         return None if learning.by_hand else LeakKind.INNER_FOLDS
     return LeakKind.STATISTIC if learning.by_hand else LeakKind.TRANSFORMER
+
+
+def _is_from_labels(learning: Learning, division: Division, labels: Names) -> bool:
+    if learning.mixes:
+        return any(is_named(name) and learning.read.holds(name) for name in labels)
+    if learning.transformer or not labels:
+        return False
+    if learning.by & labels or _is_of_one_class(learning.rows, division, labels):
+        return True
+    if not (learning.columns | learning.read.named_inputs) & labels:
+        return False
+    if learning.relevance or learning.by:
+        return True
+    # Where the label's column is rescaled by its own statistic, no other column takes it.
+    return not (learning.onto & (labels | learning.columns)) and (
+        learning.by_hand or learning.columns <= labels
+    )
+
+
+def _is_of_one_class(rows: Rows, division: Division, labels: Names) -> bool:
+    """Whether the rows were picked by their label, and the divided ones were not."""
+    while len(rows.parents) == 1:
+        step, fact = rows.known_step, rows.fact
+        if step and step.op is Op.SELECT and step.by_value and step.columns.names & labels:
+            paths = (path for divided in division.parts for path in overlap.paths(divided))
+            if any(all(node.fact != fact for node in path.nodes) for path in paths):
+                return True
+        rows = rows.parents[0]
+    return False
 
 
 def _sees_main_table(learning: Learning, divided: Rows) -> bool:

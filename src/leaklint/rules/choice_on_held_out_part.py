@@ -1,7 +1,9 @@
-"""A threshold, a setting or early stopping is chosen on the part whose score is then reported.
+"""A threshold, a setting, a model or an epoch is chosen on the part whose score is then reported.
 
-A threshold that is chosen on resampled rows is reported too. Choosing on a validation part beside
-a separate test part, a search's own best score, and early stopping inside folds are not.
+The choice may be `if score > best`, `max` or `argmax` over scores, a tuner such as Optuna, early
+stopping, or a checkpoint of the best epoch. A threshold that is chosen on resampled rows is
+reported too. Choosing on a validation part beside a separate test part, a search's own best score,
+and early stopping inside folds or inside a tuner's objective are not.
 
 ## Why it matters
 
@@ -31,76 +33,54 @@ print(f1_score(y_test, model.decision_function(X_test) >= cut))
 ```
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 
-from leaklint.graph import overlap
-from leaklint.graph.events import Choice, Prediction, Score
-from leaklint.graph.rows import Kind
-from leaklint.graph.site import Site
+from leaklint.graph.events import Choice
+from leaklint.queries import choices
 from leaklint.queries.flow import Flow
 from leaklint.rules.common import Report, quoted
 
 
 def check(flow: Flow) -> Iterator[Report]:
-    later: dict[Choice, list[Score]] = defaultdict(list)
-    for prediction in flow.graph.predictions:
-        for score in prediction.scores:
-            for choice in score.choices:
-                later[choice].append(score)
+    later = choices.later_scores(flow.graph)
+    on_resampled = set()
     for choice in flow.graph.choices:
-        yield from _choice(flow, choice, later[choice])
-    for fit, prediction in flow.lineage.trials:
-        if prediction.monitors or not prediction.scores:
+        tried = choice.scores[-1]
+        is_threshold = tried.metric.has("curve") and later[choice]
+        if is_threshold and (sampler := flow.sampler_above(tried.prediction.rows)):
+            on_resampled.add(choice)
+            yield Report(
+                choice.site,
+                f"a threshold is chosen on rows that {quoted(sampler.name)} resampled",
+                "chosen here",
+                [(sampler.site, "resampled here")],
+                "the threshold suits a class balance that the model will never meet",
+                "choose it on validation rows that were not resampled",
+            )
+    for choice, tried, reported in choices.on_final_part(flow.lineage, later):
+        if choice in on_resampled:
             continue
-        is_chosen = any(overlap.contains(prediction.rows, rows) for rows in fit.stopped_on)
-        if is_chosen and _is_final(flow, prediction):
-            yield _report(fit.site, "early stopping", prediction, prediction.scores[0].site)
-
-
-def _choice(flow: Flow, choice: Choice, later: list[Score]) -> Iterator[Report]:
-    tried = choice.scores[-1]
-    prediction, is_curve = tried.prediction, tried.metric.has("curve")
-    if is_curve and later and (sampler := flow.sampler_above(prediction.rows)):
+        given = [(choice.given, "the rows are given here")] if choice.given else []
+        part = quoted(tried.prediction.subject, "the held-out part")
         yield Report(
             choice.site,
-            f"a threshold is chosen on rows that {quoted(sampler.name)} resampled",
+            f"{_what(choice)} is chosen on {part}, whose score is then reported",
             "chosen here",
-            [(sampler.site, "resampled here")],
-            "the threshold suits a class balance that the model will never meet",
-            "choose it on validation rows that were not resampled",
-        )
-        return
-    reported = [
-        score for score in later if overlap.contains(score.prediction.rows, prediction.rows)
-    ]
-    if choice.is_kept and prediction.fits and not any(fit.is_stateful for fit in prediction.fits):
-        reported.append(tried)
-    if reported and _is_final(flow, prediction):
-        yield _report(
-            choice.site, "a threshold" if is_curve else "a setting", prediction, reported[0].site
+            [*given, (reported.site, "scored here on the same rows")],
+            "the luck of the choice is in the score, so it is a little too high",
+            "choose on a validation part cut from the training rows, and score the test part once",
         )
 
 
-def _is_final(flow: Flow, prediction: Prediction) -> bool:
-    """Whether the rows are a split's held-out part, and no further part is left untouched."""
-    divisions = flow.lineage.held_out_by(prediction)
-    if not divisions or any(division.kind is Kind.FOLDS for division in divisions):
-        return False
-    known = [prediction.rows, *(fit.rows for fit in prediction.fits)]
-    return all(
-        any(overlap.meet(rows, other) for rows in known)
-        for other in {other.rows for other in flow.graph.predictions}
+def _what(choice: Choice) -> str:
+    if choice.kind == "stopping":
+        return "early stopping"
+    first, last = choice.scores[0], choice.scores[-1]
+    if last.metric.has("curve") or (first is not last and first.prediction is last.prediction):
+        return "a threshold"
+    if first.prediction.model.site.node is not last.prediction.model.site.node:
+        return "a model"
+    is_one_network = first.prediction.model is last.prediction.model and any(
+        fit.is_stateful or fit.is_guessed for fit in last.prediction.fits
     )
-
-
-def _report(site: Site, what: str, prediction: Prediction, reported: Site) -> Report:
-    return Report(
-        site,
-        f"{what} is chosen on {quoted(prediction.subject, 'the held-out part')}, whose score is "
-        "then reported",
-        "chosen here",
-        [(reported, "scored here on the same rows")],
-        "the luck of the choice is in the score, so it is a little too high",
-        "choose on a validation part cut from the training rows, and score the test part once",
-    )
+    return "an epoch" if is_one_network and choice.kind == "comparison" else "a setting"

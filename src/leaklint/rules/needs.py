@@ -33,6 +33,9 @@ WORDS: dict[Kind, frozenset[str]] = {
     "divides": _named(
         "split",
         "split_parts",
+        "split_table",
+        "split_inside",
+        "out_of_bag",
         "splitter",
         "search",
         "cross_validate",

@@ -59,7 +59,11 @@ def check(flow: Flow) -> Iterator[Report]:
         if division is None or 0 in sides[division]:
             continue
         for fit in _history(last):
-            if not (fit.labels or fit.is_stateful) or not fit.site.can_meet(prediction.site):
+            if (
+                fit.is_guessed
+                or not (fit.labels or fit.is_stateful)
+                or not fit.site.can_meet(prediction.site)
+            ):
                 continue
             if any(isinstance(influence, Prediction) for influence, _ in fit.influences):
                 continue  # it tunes or blends other models' predictions

@@ -1,6 +1,7 @@
 """Calls that make folds inside themselves: `cross_val_score` and kin, and searches."""
 
 from leaklint.catalog.entry import Entry
+from leaklint.graph.columns import Columns
 from leaklint.graph.events import GroupRoute
 from leaklint.graph.order import Arrangement, Order
 from leaklint.graph.rows import Division
@@ -16,20 +17,24 @@ from leaklint.interpreter.state.values import (
     UNKNOWN,
     Const,
     Data,
+    Dict,
     Estimator,
     Folds,
     Value,
     constant,
     is_given,
 )
+from leaklint.interpreter.tables.columns import labels_in
 
 
-def run_search(m: Machine, search: Estimator, X: Data, call: Call) -> None:
+def run_search(m: Machine, search: Estimator, X: Data, labels: Columns, call: Call) -> None:
     if constant(search.arguments.get("cv")) == "prefit" or any(
         part.has("frozen") for part in pipelines.parts_of(search)
     ):
         return
-    named = search.arguments | {"X": X, "y": call.get(1, "y") or NONE}
+    table = X.derived()
+    table.labels = labels
+    named = search.arguments | {"X": table, "y": call.get(1, "y", "y_train") or NONE}
     if groups := call.get(2, "groups"):
         named["groups"] = groups
     _cross_validate(m, search.entry, named, call.open or search.record.open, search)
@@ -37,11 +42,28 @@ def run_search(m: Machine, search: Estimator, X: Data, call: Call) -> None:
 
 def cross_validate(m: Machine, entry: Entry, call: Call) -> Value:
     named = call.named(entry)
-    if "X" not in named or is_given(named.get("test_data")):
+    if "X" not in named:
         if not entry.has("predicts"):
             m.graph.loose_scores.append((m.site(), entry, ()))
         return m.unknown()
     return _cross_validate(m, entry, named, call.open)
+
+
+def cross_validate_method(m: Machine, entry: Entry, model: Estimator, call: Call) -> Value | None:
+    """CatBoost's `grid_search`, which then fits the model, and an experiment's `setup`."""
+    named = call.named(entry)
+    X = as_data(m, named.get("X"))
+    if X is None or not X.is_rows:
+        return None
+    scores = _cross_validate(m, entry, named | {"estimator": model}, True)
+    m.call_method(model, "fit", Call([X, named.get("y", NONE)]))
+    return scores
+
+
+def _may_hold_groups(parameters: Value | None) -> bool:
+    if isinstance(parameters, Dict) and not parameters.open:
+        return any(name.endswith("groups") for name in parameters.named())
+    return is_given(parameters)
 
 
 def _cross_validate(
@@ -61,27 +83,29 @@ def _cross_validate(
         division.order = _order_without_splitter(entry, named, division)
     labels = as_data(m, y)
     division.internal, division.read = True, {0, 1}
-    division.labels = labels.columns if labels else X.labels
+    division.labels = labels_in(m, X, y) or X.labels
     division.has_plain_labels = labels is not None and splitting.is_plain(labels)
     division.search = search.record if search else None
     division.reports = not (entry.role == "search" and entry.has("own_folds"))
-    has_params = any(is_given(named.get(name)) for name in ("params", "fit_params"))
-    if cv is splitter or isinstance(cv, Const | None):
+    has_params = any(_may_hold_groups(named.get(name)) for name in ("params", "fit_params"))
+    is_confined = entry.has("confines") and is_given(named.get("groups"))
+    if (cv is splitter or isinstance(cv, Const | None)) and not is_confined:
         may_have |= (
             has_params
             or "enable_metadata_routing" in m.process.settings
             or (entry.role != "search" and entry.has("own_folds"))
+            or entry.has("holds_out")
         )
         splitting.note_groups(m, division, named.get("groups"), may_have, _route(m, entry))
     m.graph.divide(division)
     estimator = named.get("estimator") or unknown_model(m, entry.name, Call([], named))
     train, held = (splitting.part(m, X, division, side) for side in (0, 1))
-    y_train = splitting.part(m, labels, division, 0) if labels else NONE
+    y_train = splitting.part(m, labels, division, 0) if labels else y
 
     def one_fold() -> Value:
         for part in pipelines.parts_of(estimator):  # the folds work on clones
             m.heap.touch(part)
-            part.fits = ()
+            part.fits = part.fits if part.has("frozen") else ()
         m.call_method(estimator, "fit", Call([train, y_train], {}, has_params or may_have))
         return m.call_method(estimator, "predict", Call([held]))
 
@@ -90,7 +114,7 @@ def _cross_validate(
         predicted, _ = m.heap.attempt(one_fold)
         if entry.has("predicts"):
             return predicted
-        default = None if entry.has("own_folds") else "accuracy"
+        default = None if entry.has("own_folds", "holds_out") else "accuracy"
         metric = scoring.scorer(entry.name, named.get("scoring"), default)
         return scoring.score(m, metric, [predicted])
 

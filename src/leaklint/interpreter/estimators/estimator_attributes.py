@@ -2,7 +2,8 @@
 
 from leaklint.catalog.entry import Entry
 from leaklint.graph.influences import in_order
-from leaklint.graph.rows import Learning
+from leaklint.graph.rows import Kind, Learning
+from leaklint.interpreter.rows import splitting
 from leaklint.interpreter.state.data import summary_of
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
@@ -21,6 +22,7 @@ def importances(m: Machine, entry: Entry, estimator: Estimator) -> Value | None:
             fit.subject,
             fit.columns.names,
             estimator.record,
+            by_hand=not estimator.has("learns"),
             supervised=bool(fit.labels),
             relevance=True,
         )
@@ -48,3 +50,15 @@ def sample_indices(m: Machine, entry: Entry, estimator: Estimator) -> Value | No
 
 def best(m: Machine, entry: Entry, estimator: Estimator) -> Value | None:
     return (estimator.best or Scalar()) if estimator.entry.role == "search" else estimator
+
+
+def out_of_bag(m: Machine, entry: Entry, estimator: Estimator) -> Value | None:
+    """Each tree is scored on the rows that its draw left out."""
+    X = estimator.picked
+    if X is None or not estimator.fits:
+        return None
+    division = splitting.new_division(m, Kind.FOLDS, entry.name, X, shuffles=True)
+    division.internal, division.read, division.labels = True, {0, 1}, estimator.fits[-1].labels
+    m.graph.divide(division)
+    splitting.part(m, X, division, 1)
+    return summary_of(m)

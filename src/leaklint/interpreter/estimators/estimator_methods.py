@@ -4,12 +4,19 @@ from leaklint.catalog.entry import Entry
 from leaklint.graph.events import Prediction
 from leaklint.graph.influences import in_order
 from leaklint.graph.rows import Learning, Op
-from leaklint.interpreter.estimators import pipelines, scoring
-from leaklint.interpreter.estimators.fitting import features, fit_model, own_metric, through_steps
+from leaklint.interpreter.estimators import guessing, pipelines, scoring
+from leaklint.interpreter.estimators.fitting import (
+    features,
+    fit_model,
+    given_features,
+    through_steps,
+)
+from leaklint.interpreter.estimators.validating import own_metric
 from leaklint.interpreter.rows import sampling, splitting
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import all_data, as_data, as_table, influences_of
 from leaklint.interpreter.state.machine import Machine
+from leaklint.interpreter.state.rankings import picked_by
 from leaklint.interpreter.state.values import (
     NONE,
     Data,
@@ -19,11 +26,23 @@ from leaklint.interpreter.state.values import (
     Seq,
     Shape,
     Value,
+    constant,
+    is_given,
 )
 
 
 def fit(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
-    if call.args or call.kwargs:
+    if entry.has("tunes") and not estimator.has("tunes"):
+        return None
+    if estimator.has("compares") and len(call.args) > 2:  # `fit(X_train, X_test, y_train, y_test)`
+        fit_model(m, estimator, Call(call.args[::2]))
+        scores = scoring.score(
+            m,
+            own_metric(estimator, entry.name),
+            [predict(m, entry, estimator, Call(call.args[1:]))],
+        )
+        return Seq.of(scores, scores)
+    if given_features(call) or (call.open and not estimator.fits):
         fit_model(m, estimator, call, keeps_weights=entry.has("stateful"))
     return estimator
 
@@ -40,6 +59,11 @@ def fit_predict(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> V
 
 def transform(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
     data, function = features(m, call), estimator.arguments.get("func")
+    counts_matter = is_given(estimator.arguments.get("num_words")) or (
+        constant(call.get(1, "mode")) == "tfidf"
+    )
+    if entry.has("optional") and not counts_matter:
+        return m.through_unknown(data)  # a tokeniser that only numbers the words
     if estimator.has("wraps") and isinstance(function, Function | Library):
         output = as_data(m, m.call(function, Call([data.derived()])))
         result = as_table(m, output or data).derived()
@@ -50,16 +74,20 @@ def transform(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Val
     if estimator.has("removes"):
         step = m.step(Op.TRIM, estimator.name, data)
         step.learned = tuple(in_order(estimator.learned, Learning))
-        return m.after(step, data)
+        kept = m.after(step, data)
+        labels = as_table(m, call.get(1, "y"))
+        return Seq.of(kept, m.after(step, labels)) if entry.has("both") else kept
     result = data.derived(shape=Shape.TABLE if data.shape is Shape.COLUMN else None)
     result.influences |= estimator.learned
     result.is_encoded |= not estimator.has("keeps_shape")
     if estimator.entry.role != "transformer" or estimator.has("supervised"):
         result.columns = data.columns.unresolved()  # it may pick columns
-    if estimator.has("relevance") and not estimator.fits:  # `SelectFromModel(model, prefit=True)`
+    if (
+        estimator.has("relevance") and not estimator.learned
+    ):  # `SelectFromModel(model, prefit=True)`
         model = next(pipelines.parts_of(estimator.arguments.get("estimator")), estimator)
         ranking = m.attribute(model, "coef_")
-        result.influences |= {(learning, None) for learning in getattr(ranking, "summary", ())}
+        result.influences |= picked_by(m, ranking, data)
     return result
 
 
@@ -81,6 +109,10 @@ def predict(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Data:
 
 def score(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
     data = features(m, call)
+    if entry.has("optional") and not data.is_rows:
+        return None
+    if not estimator.fits and (measured := guessing.metric(m, entry.name, call, True)):
+        return measured  # it is given predictions, so it is a metric and no model
     if not influences_of(data, Prediction):
         data = predict(m, entry, estimator, Call([data]))
     if entry.has("accuracy"):
@@ -94,6 +126,9 @@ def fit_resample(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> 
     role = estimator.entry.role
     if entry.has("samplers") and role != "sampler":
         return None
+    if estimator.has("synthesises"):
+        rows = estimator.picked
+        return rows and m.after(m.step(Op.OVERSAMPLE, estimator.name, rows), rows)
     if role == "pipeline":
         X, y = through_steps(m, pipelines.steps(estimator), call, resample=True)
         return Seq.of(X, y or m.unknown())
@@ -128,12 +163,8 @@ def prepare(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value
     return estimator
 
 
-def reset(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
-    m.heap.touch(estimator)
-    estimator.fits = ()
-    return estimator
-
-
 def same_object(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:
     """`model.to(device)`. Given rows, it is some other method: `model.train(X, y)`."""
-    return None if any(data.rows.loaded for data in all_data(m, call.args)) else estimator
+    if "training_frame" in call.kwargs:
+        return fit(m, Entry(entry.name, "fit"), estimator, call)
+    return None if any(data.rows.loaded for data in all_data(m, call.values)) else estimator

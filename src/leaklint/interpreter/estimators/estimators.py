@@ -2,7 +2,8 @@
 
 from leaklint.catalog import ESTIMATOR_MEMBERS
 from leaklint.catalog.entry import Entry
-from leaklint.interpreter.estimators import pipelines
+from leaklint.catalog.settings import VARIANTS, as_set_up
+from leaklint.interpreter.estimators import networks, pipelines
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
@@ -16,7 +17,16 @@ from leaklint.interpreter.state.values import (
 
 
 def construct(m: Machine, entry: Entry, call: Call) -> Estimator:
-    estimator = Estimator(entry, m.site(), call.named(entry), call.open)
+    named = call.named(entry)
+    if entry.has("frozen") and isinstance(inner := named.get("estimator"), Estimator):
+        frozen = inner.duplicate()
+        frozen.record.entry = inner.entry._replace(traits=(*inner.entry.traits, "frozen"))
+        return frozen
+    if entry.name in VARIANTS:
+        entry = as_set_up(entry, {name: constant(value) for name, value in named.items()})
+    estimator = Estimator(entry, m.site(), named, call.open)
+    if isinstance(layers := named.get("layers"), Seq):
+        networks.hold(m, layers.values)
     if entry.role == "pipeline":
         steps = Seq.of(*call.args) if entry.has("variadic") else estimator.arguments.get("steps")
         estimator.steps = steps
@@ -33,8 +43,10 @@ def unknown_model(m: Machine, name: str, call: Call | None = None) -> Estimator:
     return construct(m, Entry(name, "model"), call or Call([]))
 
 
-def step_of(pipeline: Estimator, key: Value) -> Value:
-    """`pipeline["name"]`."""
+def step_of(m: Machine, pipeline: Estimator, key: Value) -> Value:
+    """`pipeline["name"]`, and `vectors[words]`."""
+    if pipeline.has("eager") and isinstance(key, Data):
+        return m.call_method(pipeline, "transform", Call([key]))
     named = (step.value for step in pipelines.steps(pipeline) if step.name == constant(key))
     return next(named, pipeline)
 
@@ -49,7 +61,8 @@ def clone(m: Machine, entry: Entry, call: Call) -> Value:
         if not isinstance(value, Estimator):
             return m.unknown() if isinstance(value, Data) else value
         twin = value.duplicate()
-        twin.fits, twin.learned = (), frozenset()
+        if not value.has("frozen"):
+            twin.fits, twin.learned = (), frozenset()
         return twin
 
     return m.each(call.get(0, "estimator") or NONE, unfitted)

@@ -1,26 +1,27 @@
 """What `fit` does, for models, transformers, pipelines and searches."""
 
+from collections.abc import Sequence
+
 from leaklint.catalog import boosting, scikit_learn
 from leaklint.catalog.entry import Entry
-from leaklint.graph.events import Fit, Prediction, Score
+from leaklint.graph.columns import Columns
+from leaklint.graph.events import Fit
 from leaklint.graph.influences import Influences
-from leaklint.graph.rows import Kind, Learning
-from leaklint.interpreter.estimators import pipelines, scoring
+from leaklint.graph.rows import Learning
+from leaklint.interpreter.estimators import estimators, networks, pipelines, validating
 from leaklint.interpreter.estimators.cross_validation import run_search
 from leaklint.interpreter.estimators.estimators import unknown_model
-from leaklint.interpreter.rows import splitting
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
-    all_data,
     as_data,
     as_table,
-    influences_of,
     on_all_columns,
+    subject_of,
 )
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
-    UNKNOWN,
+    Const,
     Data,
     Dict,
     Estimator,
@@ -29,27 +30,35 @@ from leaklint.interpreter.state.values import (
     Shape,
     Value,
     constant,
-    is_given,
     options,
 )
+from leaklint.interpreter.tables.columns import labels_in
 
-_FEATURES = ("X", "x", "data", "raw_documents", "generator", "dataset", "inputs")
+_FEATURES = (
+    "X", "training_frame", "x", "data", "raw_documents", "generator", "dataset", "inputs",
+    "X_train", "train_data", "dataframe", "df", "texts", "test_data",
+)  # fmt: skip
+_LABEL_NAMES = ("label", "labelCol", "target")
+_USUAL_LABELS = {"Prophet": "y"}
 
 
-_VALIDATION = ("validation_data", "eval_set")
-
-
-def own_metric(estimator: Estimator, name: str) -> Entry:
-    """The metrics that a network was compiled with."""
-    metrics = estimator.arguments.get("metrics")
-    names = {constant(value) for value in metrics.values} if isinstance(metrics, Seq) else set()
-    return scoring.scorer(
-        name, None, "accuracy" if names and names <= {"accuracy", "acc"} else None
-    )
+def given_features(call: Call) -> Value | None:
+    return call.get(0, *_FEATURES)
 
 
 def features(m: Machine, call: Call) -> Data:
-    return as_table(m, call.get(0, *_FEATURES))
+    return as_table(m, given_features(call))
+
+
+def _labels(m: Machine, parts: Sequence[Estimator], X: Data, call: Call) -> Columns:
+    """They are given, or they are a column that the model knows by its name."""
+    for part in parts:
+        settings = part.arguments | call.kwargs
+        names = [constant(settings.get(name)) for name in (*_LABEL_NAMES, "formula")]
+        names += [_USUAL_LABELS.get(part.name), "label" if part.has("predicts") else None]
+        if name := next((each for each in names if isinstance(each, str)), None):
+            return labels_in(m, X, Const(name.partition("~")[0].strip()))
+    return labels_in(m, X, call.get(1, "y", "Y", "labels", "y_train")) or X.labels
 
 
 def through_steps(
@@ -79,33 +88,38 @@ def through_steps(
 
 
 def fit_model(m: Machine, estimator: Estimator, call: Call, keeps_weights: bool = False) -> None:
-    X, y = features(m, call), call.get(1, "y", "Y", "labels")
-    role = estimator.entry.role
-    if role == "sampler":
+    X, role = features(m, call), estimator.entry.role
+    if role == "sampler" or estimator.has("frozen"):
+        if estimator.has("synthesises"):
+            m.heap.touch(estimator)
+            estimator.picked = X
         return
-    labels = as_data(m, y)
-    fit = Fit(m.site(), estimator.record, X.rows, X.name, X.columns, X.influences, X.labels)
-    fit.labels = labels.columns if labels else X.labels
     parts = tuple(pipelines.parts_of(estimator))
+    labels = _labels(m, parts, X, call)
+    influences = X.influences | networks.learned_by_layers(m, estimator)
+    fit = Fit(m.site(), estimator.record, X.rows, subject_of(X), X.columns, influences, labels)
     fit.models, fit.is_stateful = tuple(part.record for part in parts), estimator.stateful
-    if any(part.has("predicts") for part in parts):
-        fit.labels = X.columns.picked(frozenset({"label"}))  # Spark's models find it in the table
     fit.imbalance = _imbalance(parts, call)
     if estimator.stateful or keeps_weights:
         fit.previous = estimator.fits
-    learned = _learn(m, estimator, X, labels)
+    for name in boosting.STARTING_MODELS:
+        starts = pipelines.parts_of(call.kwargs.get(name))
+        fit.previous += tuple(earlier for start in starts for earlier in start.fits)
+    learned = _learn(m, estimator, X, bool(labels))
     if role == "pipeline":
         learned = _fit_pipeline(m, estimator, X, call)
-    elif role == "search":
-        run_search(m, estimator, X, call)
+    elif role == "search" and not (estimator.has("holds_out") and validating.given_rows(call)):
+        run_search(m, estimator, X, labels, call)
     m.heap.touch(estimator)
     estimator.fits, estimator.learned, estimator.picked = (fit,), learned, X
     if role == "search":
         estimator.best = _refitted(m, estimator)
-    if role != "transformer" and not (role == "pipeline" and _only_transforms(estimator)):
+    if role not in ("transformer", "augmenter") and not (
+        role == "pipeline" and _only_transforms(estimator)
+    ):
         m.graph.fits.append(fit)
     m.graph.activity += 1
-    _validate(m, estimator, fit, X, call)
+    validating.validate(m, estimator, fit, X, call)
 
 
 def _refitted(m: Machine, search: Estimator) -> Estimator:
@@ -123,8 +137,8 @@ def _only_transforms(pipeline: Estimator) -> bool:
     )
 
 
-def _learn(m: Machine, estimator: Estimator, X: Data, y: Data | None) -> Influences:
-    if X.shape is Shape.ROW or not (_learns(estimator) or estimator.has("detector")):
+def _learn(m: Machine, estimator: Estimator, X: Data, has_labels: bool) -> Influences:
+    if X.shape is Shape.ROW or not estimator.has("learns", "removes", "detector"):
         return frozenset()
     site = m.frame.fitting[0] if m.frame.fitting else m.site()
     learning = Learning(
@@ -136,17 +150,13 @@ def _learn(m: Machine, estimator: Estimator, X: Data, y: Data | None) -> Influen
         estimator.record,
         onto=X.columns.names,
     )
-    learning.supervised = estimator.has("supervised")
+    learning.supervised = estimator.has("supervised") or (
+        has_labels and estimator.has("optional") and estimator.entry.role == "transformer"
+    )
+    learning.mixes, learning.read = estimator.has("mixes"), X.columns
     learning.fills, learning.detector = estimator.has("fills"), estimator.has("detector")
     m.graph.learnings.append(learning)
     return frozenset({(learning, None)})
-
-
-def _learns(estimator: Estimator) -> bool:
-    argument, value = scikit_learn.STATELESS_WITH.get(estimator.name, ("", UNKNOWN))
-    if argument in estimator.arguments and constant(estimator.arguments[argument]) == value:
-        return False
-    return estimator.has("learns") or estimator.has("removes")
 
 
 def _imbalance(parts: tuple[Estimator, ...], call: Call) -> str:
@@ -199,43 +209,12 @@ def _may_have_groups(call: Call) -> bool:
     return call.open or any(name.endswith("groups") for name in call.kwargs)
 
 
-def _validate(m: Machine, model: Estimator, fit: Fit, X: Data, call: Call) -> None:
-    """The rows that `fit` scores as it goes."""
-    given = next(
-        (call.kwargs[name] for name in _VALIDATION if is_given(call.kwargs.get(name))), None
-    )
-    if given is None and constant(call.kwargs.get("validation_split")) not in (None, 0):
-        division = splitting.new_division(m, Kind.FOLDS, "validation_split", X)
-        division.internal, division.ordered, division.labels = True, True, fit.labels
-        m.graph.divide(division)
-        fit.rows = m.graph.part(X.rows, division, 0)
-        held = [splitting.part(m, X, division, 1)]
-    else:
-        sets = given.values if isinstance(given, Seq) else [given or NONE]
-        if isinstance(given, Seq) and ("validation_data" in call.kwargs or _is_pair(m, given)):
-            sets = [given]
-        held = all_data(m, [s.values[0] if isinstance(s, Seq) and s.items else s for s in sets])
-    for data in held:
-        predicted = scoring.predict(m, model, as_table(m, data), monitors=True)
-        scoring.score(m, own_metric(model, "fit"), [predicted])
-    if held and _stops_early(model, call):
-        fit.stopped_on = (held[-1].rows,)
-
-
-def _is_pair(m: Machine, given: Seq) -> bool:
-    """Whether an `eval_set` is one `(X, y)` rather than a list of sets."""
-    return len(given.items) == 2 and all(
-        isinstance(value, Data) and not value.labels for value in given.values
-    )
-
-
-def _stops_early(model: Estimator, call: Call) -> bool:
-    given = model.arguments | call.kwargs
-    callbacks = given.get("callbacks")
-    return any(is_given(given.get(name)) for name in boosting.EARLY_STOPPING_ARGUMENTS) or any(
-        isinstance(callback, Estimator) and callback.name in boosting.EARLY_STOPPING_CALLBACKS
-        for callback in (callbacks.values if isinstance(callbacks, Seq) else ())
-    )
+def construct(m: Machine, entry: Entry, call: Call) -> Estimator:
+    """A transformer, which its constructor may fit."""
+    estimator = estimators.construct(m, entry, call)
+    if entry.has("eager") and (X := as_data(m, estimator.arguments.get("X"))):
+        fit_model(m, estimator, Call([X]))
+    return estimator
 
 
 def train(m: Machine, entry: Entry, call: Call) -> Value:
@@ -246,25 +225,3 @@ def train(m: Machine, entry: Entry, call: Call) -> Value:
     settings = (parameters.named() if isinstance(parameters, Dict) else {}) | named
     fit_model(m, model, Call([named.get("X", NONE), named.get("y", NONE)], settings))
     return model
-
-
-def backward(m: Machine, entry: Entry, loss: Data, call: Call) -> Value:
-    """torch's `loss.backward()` trains each model on the rows that the loss was computed from."""
-    predictions = [score.prediction for score in influences_of(loss, Score)]
-    for made in predictions or influences_of(loss, Prediction):
-        model = m.estimators[made.model]
-        fit = Fit(
-            m.site(),
-            made.model,
-            made.rows,
-            made.subject,
-            made.columns,
-            made.influences,
-            loss.labels,
-        )
-        fit.previous, fit.is_stateful = model.fits, model.stateful
-        m.heap.touch(model)
-        model.fits = (fit,)
-        m.graph.fits.append(fit)
-        m.graph.activity += 1
-    return NONE

@@ -1,75 +1,33 @@
-"""Predictions, the scores that are made of them, and choices among scores."""
+"""Predictions, and the scores that are made of them."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from leaklint.catalog.entry import Entry, Trait
-from leaklint.graph.columns import PREDICTIONS, Columns
-from leaklint.graph.events import Choice, Prediction, Score
+from leaklint.graph import overlap
+from leaklint.graph.columns import NO_COLUMNS, NO_NAMES, PREDICTIONS, Columns
+from leaklint.graph.events import Choice, Guess, Prediction, Score
 from leaklint.graph.influences import NO_INFLUENCES, Influences
+from leaklint.graph.roles import name_words
 from leaklint.graph.rows import Division
 from leaklint.interpreter.state.calls import Call
-from leaklint.interpreter.state.data import all_data, as_data, influences_of, summary_of
+from leaklint.interpreter.state.data import all_data, influences_of, subject_of, summary_of
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
     Data,
     Estimator,
     Instance,
-    Scalar,
     Shape,
     Value,
     constant,
 )
+from leaklint.interpreter.tables.statistics import association
 
 MAX_PREDICTIONS = 24
+_LABEL_WORDS = re.compile(r"y|y(?:test|true|val\w*)|labels?|targets?|truth|true|actuals?")
 _SCORERS: dict[str, tuple[Trait, ...]] = {"accuracy": ("accuracy",), "roc_auc": ("ranking",)}
-
-
-def predict(m: Machine, model: Estimator, data: Data, monitors: bool = False) -> Data:
-    settings = [value for value in model.arguments.values() if isinstance(value, Data)]
-    m.estimators[model.record] = model
-    prediction = Prediction(
-        m.site(),
-        model.record,
-        model.fits,
-        data.rows,
-        data.name,
-        data.columns,
-        data.influences,
-        choices=frozenset(c for setting in settings for c in influences_of(setting, Choice)),
-        monitors=monitors,
-    )
-    m.graph.predictions.append(prediction)
-    m.graph.activity += 1
-    shape = Shape.ROW if data.shape is Shape.ROW else Shape.TABLE
-    return Data(data.rows, Columns.of_table(PREDICTIONS), shape, frozenset({(prediction, None)}))
-
-
-def score(m: Machine, metric: Entry, values: Iterable[Value]) -> Data:
-    """Score whichever predictions are among the values."""
-    parts = all_data(m, values)
-    predictions = [influence for part in parts for influence in influences_of(part, Prediction)]
-    choices = frozenset(influence for part in parts for influence in influences_of(part, Choice))
-    if not predictions:
-        m.graph.loose_metrics.add(metric)
-        if not metric.has("counts"):
-            m.graph.loose_scores.append((m.site(), metric, tuple(part.rows for part in parts)))
-    return summary_of(m, influences=_record(m, metric, predictions, choices))
-
-
-def _record(
-    m: Machine,
-    metric: Entry,
-    predictions: Iterable[Prediction],
-    choices: frozenset[Choice] = frozenset(),
-) -> Influences:
-    scores = []
-    m.graph.activity += 1
-    for prediction in list(dict.fromkeys(predictions))[-MAX_PREDICTIONS:]:
-        scores.append(Score(m.site(), metric, prediction, choices | prediction.choices))
-        prediction.scores.append(scores[-1])
-        m.graph.outcomes += 1
-    return frozenset((made, None) for made in scores)
 
 
 def scorer(name: str, scoring: Value | None, default: str | None) -> Entry:
@@ -77,62 +35,143 @@ def scorer(name: str, scoring: Value | None, default: str | None) -> Entry:
     return Entry(name, "metric", _SCORERS.get(str(constant(scoring) or default), ()))
 
 
+def prediction_of(m: Machine, model: Estimator, data: Data, monitors: bool = False) -> Prediction:
+    """A prediction that is not in the graph yet."""
+    settings = [value for value in model.arguments.values() if isinstance(value, Data)]
+    choices = frozenset(c for setting in settings for c in influences_of(setting, Choice))
+    m.estimators[model.record] = model
+    return Prediction(
+        m.site(),
+        model.record,
+        model.fits,
+        data.rows,
+        subject_of(data),
+        data.columns,
+        data.influences,
+        choices=choices if monitors else choices.union(*(fit.choices for fit in model.fits)),
+        monitors=monitors,
+    )
+
+
+def predict(m: Machine, model: Estimator, data: Data, monitors: bool = False) -> Data:
+    prediction = prediction_of(m, model, data, monitors)
+    m.graph.predictions.append(prediction)
+    m.graph.activity += 1
+    shape = Shape.ROW if data.shape is Shape.ROW else Shape.TABLE
+    return Data(data.rows, Columns.of_table(PREDICTIONS), shape, frozenset({(prediction, None)}))
+
+
+def is_predicted(data: Data) -> bool:
+    return any(type(influence) is Prediction for influence, _ in data.influences)
+
+
+def truth_among(parts: Iterable[Data]) -> Data | None:
+    return next((part for part in parts if part.is_rows and not is_predicted(part)), None)
+
+
+def score(m: Machine, metric: Entry, values: Iterable[Value]) -> Data:
+    """Score whichever predictions are among the values."""
+    parts = all_data(m, values)
+    predictions = [influence for part in parts for influence in influences_of(part, Prediction)]
+    choices = frozenset(influence for part in parts for influence in influences_of(part, Choice))
+    truth = truth_among(parts)
+    if not predictions:
+        truth = truth_among(part for part in parts if not influences_of(part, Guess))
+        predictions = _confirmed(m, parts, truth, is_metric=not metric.has("counts"))
+    if not predictions:
+        m.graph.loose_metrics.add(metric)
+        if not metric.has("counts"):
+            m.graph.loose_scores.append((m.site(), metric, tuple(part.rows for part in parts)))
+    return summary_of(m, influences=_record(m, metric, predictions, truth, choices))
+
+
+def _confirmed(
+    m: Machine, parts: Sequence[Data], truth: Data | None, is_metric: bool = False
+) -> list[Prediction]:
+    """The guesses that are set against the labels on which their models were fitted."""
+    labels = truth.columns.with_originals if truth else NO_NAMES
+    found = [
+        guess.prediction
+        for part in parts
+        for guess in influences_of(part, Guess)[-1:]
+        if is_metric or any(fit.labels.names & labels for fit in guess.prediction.fits)
+    ]
+    m.graph.predictions += [each for each in dict.fromkeys(found) if not each.scores]
+    return found
+
+
+def _record(
+    m: Machine,
+    metric: Entry,
+    predictions: Iterable[Prediction],
+    truth: Data | None,
+    choices: frozenset[Choice] = frozenset(),
+) -> Influences:
+    scores, site = [], m.site()
+    m.graph.activity += 1
+    for made in list(dict.fromkeys(predictions))[-MAX_PREDICTIONS:]:
+        prediction = _as_forecast(m, made, truth) if truth else made
+        if not prediction.scores:
+            m.graph.fits += [fit for fit in prediction.fits if fit.is_guessed]
+        columns = truth.columns if truth else NO_COLUMNS
+        scores.append(Score(site, metric, prediction, choices | prediction.choices, columns))
+        prediction.scores.append(scores[-1])
+        m.graph.outcomes += 1
+    return frozenset((made, None) for made in scores)
+
+
+def _as_forecast(m: Machine, prediction: Prediction, truth: Data) -> Prediction:
+    """What is rolled out from the last training rows is a prediction of the rows that follow."""
+    if truth.rows.is_divided or truth.rows is prediction.rows or not prediction.fits:
+        return prediction
+    earlier = (prediction.rows, *(fit.rows for fit in prediction.fits))
+    if not all(overlap.are_cut_apart(rows, truth.rows) for rows in earlier):
+        return prediction
+    forecast = replace(prediction, rows=truth.rows, subject=truth.name, scores=[])
+    m.graph.predictions.append(forecast)
+    return forecast
+
+
 def by_hand(m: Machine, one: Data, other: Data, is_accuracy: bool) -> Influences:
     """The scores made by comparing or subtracting, if one side is predictions and one the truth."""
     for predicted, truth in ((one, other), (other, one)):
-        if (
-            not predicted.influences
-            or truth.shape is Shape.SUMMARY
-            or influences_of(truth, Prediction)
-        ):
+        if not predicted.influences or truth.shape is Shape.SUMMARY or is_predicted(truth):
             continue
         predictions = influences_of(predicted, Prediction)
         m.graph.outcomes += bool(predictions)
-        if scored := [each for each in predictions if _is_truth(m, each, truth)]:
-            return _record(
-                m, scorer("a comparison", None, "accuracy" if is_accuracy else None), scored
-            )
+        scored = [each for each in predictions if _is_truth(each, truth)]
+        if not predictions and not influences_of(truth, Guess):
+            scored = _confirmed(m, [predicted], truth)
+        if scored:
+            metric = scorer("a comparison", None, "accuracy" if is_accuracy else None)
+            return _record(m, metric, scored, truth)
     return NO_INFLUENCES
 
 
-def _is_truth(m: Machine, prediction: Prediction, truth: Data) -> bool:
+def _is_truth(prediction: Prediction, truth: Data) -> bool:
     shared = truth.rows.ancestry & prediction.rows.ancestry
     if any(
         fit.labels.names & truth.columns.names or not shared.isdisjoint(fit.rows.ancestry)
         for fit in prediction.fits
     ):
         return True
+    if truth.shape is Shape.ROW and truth.rows is prediction.rows:
+        return True  # the labels of the same batch
+    if truth.is_rows and any(map(_LABEL_WORDS.fullmatch, name_words(truth.name))):
+        return True
     cause = truth.rows.cause
     return isinstance(cause, Division) and any(map(prediction.rows.derives_from, cause.parts))
-
-
-def choose(m: Machine, scores: Data) -> Data | None:
-    """Picking the best, if the data is scores."""
-    among = tuple(influences_of(scores, Score))
-    if not among or scores.shape is not Shape.SUMMARY:
-        return None
-    choice = Choice(m.site(), among)
-    m.graph.choices.append(choice)
-    return summary_of(m, influences=frozenset({(choice, None)}))
-
-
-def keep_best(m: Machine, test: Data) -> None:
-    """`if score > best:` in a loop."""
-    compares_two = len({score.prediction for score in influences_of(test, Score)}) > 1
-    if test.mask and not test.mask.by_value and compares_two and (choice := choose(m, test)):
-        for influence in influences_of(choice, Choice):
-            influence.is_kept = True
 
 
 def metric(m: Machine, entry: Entry, call: Call) -> Value:
     values, first = call.values, call.get(0, "estimator")
     if entry.has("predicts") and isinstance(first, Estimator | Instance):
         values = [m.call_method(first, "predict", Call([call.get(1, "X") or NONE]))]
-    elif entry.has("counts") and not any(data.influences for data in all_data(m, values)):
-        return Scalar()
-    return score(m, entry, values)
-
-
-def choose_function(m: Machine, entry: Entry, call: Call) -> Value:
-    data = as_data(m, call.get(0, "a"))
-    return (choose(m, data) or data.derived()) if data else Scalar()
+    parts = all_data(m, values)[:2]
+    is_scored = any(map(is_predicted, parts))
+    result = score(m, entry, values) if is_scored or not entry.has("counts") else summary_of(m)
+    if len(parts) == 2 and not result.influences and all(part.is_rows for part in parts):
+        result.summary = association(m, entry.name, parts).summary  # `roc_auc_score(y, X[name])`
+        for statistic in result.summary:
+            statistic.relevance = statistic.compares = False
+    return result

@@ -1,5 +1,6 @@
 """Library calls that load and save rows and models."""
 
+import posixpath
 from dataclasses import dataclass
 
 from leaklint.catalog.entry import Entry
@@ -110,15 +111,19 @@ def _as_loaded(m: Machine, entry: Entry, call: Call, content: Value) -> Value:
 def origin(m: Machine, entry: Entry, call: Call, file: File | None) -> Data:
     """Rows from outside the code. One file, read twice in the same way, gives the same rows."""
     location = file and file.location
-    path = _path(entry, call) if location else None
+    path = _path(entry, call) if file else None
     others = [value for value in call.values if value is not path]
-    is_known = bool(location or call.args) and all(isinstance(value, Const) for value in others)
-    key = (entry.name, file and location and file.key, *(value.key for value in others))
+    is_named = (
+        location or (isinstance(path, Scalar) and not m.frame.loops) or (call.args and not file)
+    )
+    is_known = is_named and all(isinstance(value, Const) for value in others)
+    key = (entry.name, file and file.key, *(value.key for value in others))
     data = m.unknown(loaded=True, key=key if is_known else None)
     read = location and Read(m.process.launch, location)
     data.rows.source = data.rows.source or Source(
         m.site(), (file and file.name) or entry.name, read
     )
+    m.note_name(data, posixpath.basename((file and file.name) or ""))
     return data
 
 

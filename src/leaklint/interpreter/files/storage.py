@@ -12,10 +12,11 @@ from leaklint.graph.site import Site
 from leaklint.interpreter.files import locations
 from leaklint.interpreter.files.contents import Contents, snapshot
 from leaklint.interpreter.state.heap import Namespace
+from leaklint.interpreter.state.likeness import contents
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.process import Process
 from leaklint.interpreter.state.texts import spelling
-from leaklint.interpreter.state.values import Scalar, Value
+from leaklint.interpreter.state.values import Data, Dict, Scalar, Seq, Value
 
 
 class File(NamedTuple):
@@ -46,7 +47,10 @@ def write(m: Machine, file: File, value: Value | None) -> None:
     m.graph.outcomes += file.location is not None
     content = value and snapshot(m, value)
     m.heap.bind(m.process.files, file.key, content or Scalar())
-    m.process.written_at[file.key] = m.site()
+    m.process.written_at[file.key] = site = m.site()
+    for _, item in (("", content), *(contents(content) if isinstance(content, Seq | Dict) else ())):
+        if isinstance(item, Data) and item.is_rows and item.rows.parents:
+            m.graph.saved.append((item.rows, site, item.influences))
     if file.location:
         m.process.locations[file.key] = file.location
 

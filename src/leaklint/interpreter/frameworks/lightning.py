@@ -1,6 +1,6 @@
 """Lightning: a `Trainer` asks a data module for its loaders, and fits and scores on them."""
 
-from leaklint.interpreter.estimators import estimators
+from leaklint.interpreter.estimators import guessing
 from leaklint.interpreter.frameworks import tasks
 from leaklint.interpreter.python import containers
 from leaklint.interpreter.state.adapted import Adapted
@@ -10,7 +10,6 @@ from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
     Const,
-    Estimator,
     Instance,
     Value,
     is_given,
@@ -53,7 +52,7 @@ class Trainer(Adapted):
         is_redrawn = name != "fit" and loader is None and rows.rows.is_resampled
         return m.each(
             NONE if is_redrawn else self._model,
-            lambda model: m.known_method(_estimator(m, model), method, given) or NONE,
+            lambda model: m.known_method(guessing.as_model(m, model), method, given) or NONE,
         )
 
 
@@ -69,12 +68,6 @@ def _hook(m: Machine, owner: Value, name: str, *args: Value) -> Value:
     return m.each(
         owner, lambda each: m.call_method(each, name, Call([*args])) if _has(each, name) else NONE
     )
-
-
-def _estimator(m: Machine, model: Value) -> Estimator:
-    if isinstance(model, Instance):
-        return model.model
-    return model if isinstance(model, Estimator) else estimators.unknown_model(m, "the model")
 
 
 def _save_hyperparameters(m: Machine, call: Call) -> Value:

@@ -8,14 +8,14 @@ from typing import Any
 
 from leaklint.graph.rows import Kind
 from leaklint.graph.site import Site
-from leaklint.interpreter.estimators import scoring
+from leaklint.interpreter.estimators import choosing
 from leaklint.interpreter.files.saving import open_file
 from leaklint.interpreter.python import containers, iteration
 from leaklint.interpreter.rows import sampling, splitting
-from leaklint.interpreter.state import texts
+from leaklint.interpreter.state import rankings, texts
 from leaklint.interpreter.state.adapted import Adapted
 from leaklint.interpreter.state.calls import Call
-from leaklint.interpreter.state.data import all_data, as_data, combined
+from leaklint.interpreter.state.data import all_data, as_data, combined, side_by_side
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
@@ -134,20 +134,48 @@ def _reduce(m: Machine, name: str, call: Call) -> Value:
         return functools.reduce(partial(operators.binary, m, "+"), [*call.values[1:], *terms])
     if len(call.args) != 1:
         lengths = [value for value in call.args if isinstance(value, Scalar) and value.length_of]
-        data = combined(m, all_data(m, [v for v in call.args if not isinstance(v, Scalar)]))
+        parts = all_data(m, [v for v in call.args if not isinstance(v, Scalar)])
+        data = combined(m, parts)
+        if data and len(parts) == 2 and name in ("min", "max"):
+            data.influences |= choosing.compared(m, *parts)
         counts = any(isinstance(value, Scalar) and value.counts for value in call.args)
         return data or (
             counter() if counts else Scalar(length_of=lengths[0].length_of if lengths else None)
         )
     data = as_data(m, call.args[0])
+    if "key" in call.kwargs:
+        return _best_by(m, call.args[0], call.kwargs["key"])
     if data is None or name in ("any", "all"):
-        return Scalar()
-    if "key" in call.kwargs and (choice := scoring.choose(m, data)):
-        return choice
+        return data.derived() if data and rankings.is_ranking(data) else Scalar()
+    if isinstance(call.args[0], Seq) and not containers.holds_rows(call.args[0]) and data.is_rows:
+        return data.derived()  # whole columns, which are combined row by row
     return reduce(m, name, data, extreme=name != "sum")
 
 
-@_handles("list tuple sorted reversed iter set frozenset")
+def _best_by(m: Machine, among: Value, key: Value) -> Value:
+    """`max(models, key=score)`."""
+    elements, keys = [], Seq.of()
+    for each in iteration.turns(m, among):
+        elements.append(each)
+        containers.add(m, keys, [m.call(key, Call([each])) if isinstance(key, Function) else key])
+    data = side_by_side(m, [d for d in all_data(m, [keys, among]) if d.shape is Shape.SUMMARY])
+    best = data and (choosing.best_of(m, data) or choosing.position(m, data) or data)
+    return containers.any_of(m, elements, best)
+
+
+@_handles("sorted")
+def _sorted(m: Machine, name: str, call: Call) -> Value:
+    value = _collect(m, name, call)
+    if isinstance(value, Seq):
+        return containers.in_sorted_order(m, value, call.kwargs.get("key"))
+    if isinstance(value, Data) or "key" not in call.kwargs:
+        return value
+    names = Seq.of(iteration.stream(m, value).turn(), is_open=True)
+    ranked = containers.in_sorted_order(m, names, call.kwargs["key"])
+    return ranked if ranked.order else value
+
+
+@_handles("list tuple reversed iter set frozenset")
 def _collect(m: Machine, name: str, call: Call) -> Value:
     value = call.get(0)
     if value is None:
@@ -202,7 +230,7 @@ def _zip(m: Machine, name: str, call: Call) -> Value:
 
     def turn() -> Seq:
         values = [each.turn() if m.spend() else Scalar() for each in streams]
-        ranks = [v for v in values if isinstance(v, Data) and any(s.relevance for s in v.summary)]
+        ranks = [v for v in values if isinstance(v, Data) and v.summary and rankings.is_ranking(v)]
         # Column names that are paired with a ranking are about to be sorted or filtered by it.
         return Seq.of(*(ranks[0] if ranks and isinstance(v, Scalar) else v for v in values))
 

@@ -4,10 +4,10 @@ from leaklint.catalog import FRAMEWORKS, neural
 from leaklint.catalog.entry import Entry, names_with
 from leaklint.catalog.estimator_members import MEMBERS
 from leaklint.catalog.frameworks import INHERITED
-from leaklint.interpreter.estimators import estimators, scoring
+from leaklint.interpreter.estimators import estimators, guessing, networks, scoring
 from leaklint.interpreter.python.functions import call_function
 from leaklint.interpreter.state.calls import Call
-from leaklint.interpreter.state.data import all_data, as_data, as_table, primary
+from leaklint.interpreter.state.data import as_data, as_table
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
@@ -72,20 +72,8 @@ def instance_attribute(m: Machine, instance: Instance, name: str) -> Value:
 
 def call_instance(m: Machine, instance: Instance, call: Call) -> Value:
     if instance.model.stateful:
-        return call_network(m, instance.model, call)
+        return networks.call(m, instance.model, call, networks.is_loss(instance))
     return instance_method(m, instance, "__call__", call) or m.unknown()
-
-
-def call_network(m: Machine, model: Estimator, call: Call) -> Value:
-    parts = all_data(m, call.values)
-    if model.entry.role == "loss":
-        return scoring.score(m, model.entry, call.values)
-    if not parts:
-        return m.unknown()
-    data = primary(parts)
-    return (
-        scoring.predict(m, model, data) if model.stateful and data.rows.loaded else data.derived()
-    )
 
 
 def _framework_base(cls: Class) -> Library | None:
@@ -97,7 +85,7 @@ def instance_method(m: Machine, instance: Instance, name: str, call: Call) -> Va
     """Call a method. Return None if neither the class nor the catalog knows it."""
     cls = instance.cls
     if name == "forward" and instance.model.stateful:
-        return call_network(m, instance.model, call)
+        return call_instance(m, instance, call)
     if name not in instance.names and not cls.find(name):
         if name in INHERITED and (base := _framework_base(cls)):
             return m.call_method(base, name, Call([instance, *call.args], call.kwargs))
@@ -112,13 +100,15 @@ def instance_method(m: Machine, instance: Instance, name: str, call: Call) -> Va
             frame.fitting = (m.site(), cls.name)
         result = m.call(instance_attribute(m, instance, name), call)
     # A model written from scratch is fitted and used as a whole.
-    if (
-        name == "fit"
-        and cls.find("predict")
-        and fits == len(m.graph.fits)
-        and as_data(m, call.get(0))
-    ):
-        m.known_method(instance.model, name, call)
+    if name == "fit" and cls.find("predict") and as_data(m, call.get(0)):
+        if fits == len(m.graph.fits):
+            m.known_method(instance.model, name, call)
+        else:  # it wraps another model, through which it may not predict
+            m.heap.touch(instance.model)
+            instance.model.fits = (m.graph.fits[-1],)
     elif name in _PREDICTS and predictions == len(m.graph.predictions):
         return scoring.predict(m, instance.model, as_table(m, call.get(0, "X")))
+    elif (fits, predictions) == (len(m.graph.fits), len(m.graph.predictions)):
+        if not (name.startswith("__") or cls.find("transform")):
+            return guessing.after_call(m, name, instance, call, result)
     return result

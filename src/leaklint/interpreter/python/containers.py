@@ -1,14 +1,15 @@
 """Lists, tuples and dicts."""
 
 from leaklint.graph.columns import UNKNOWN_NAME
-from leaklint.graph.events import Choice
 from leaklint.graph.gaps import Reason
+from leaklint.graph.order import Arrangement, Order
 from leaklint.graph.rows import Op
 from leaklint.graph.site import Fact, Site
-from leaklint.interpreter.estimators import pipelines, scoring
+from leaklint.interpreter.estimators import choosing, pipelines
 from leaklint.interpreter.rows.selection import under_tests
+from leaklint.interpreter.state import rankings
 from leaklint.interpreter.state.calls import Call
-from leaklint.interpreter.state.data import as_data, influences_of
+from leaklint.interpreter.state.data import all_data, as_data, side_by_side
 from leaklint.interpreter.state.heap import MAX_ITEMS, MAX_OPTIONS
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
@@ -17,7 +18,6 @@ from leaklint.interpreter.state.values import (
     Const,
     Data,
     Dict,
-    Estimator,
     Function,
     Instance,
     Item,
@@ -37,8 +37,11 @@ MAX_REGISTERED = 4 * MAX_OPTIONS
 
 def any_of(m: Machine, values: list[Value], key: Value | None = None) -> Value:
     """An element that is picked by an unknown key."""
-    if isinstance(key, Data) and influences_of(key, Choice):
-        if not any(isinstance(value, Estimator) for value in values):
+    if isinstance(key, Data) and rankings.is_ranking(key):
+        if all(
+            isinstance(v, Const | Scalar) or getattr(v, "shape", None) is Shape.SUMMARY
+            for v in values
+        ):
             return key.derived()
     if not values:
         return element()
@@ -73,6 +76,8 @@ def _position(seq: Seq, key: Value) -> int | None:
 def get_item(m: Machine, seq: Seq, key: Value) -> Value:
     if holds_rows(seq) and (data := as_data(m, seq)):
         return subscript(m, data, key, accessor=True)
+    if seq.order and constant(key) in (0, -1) and (scores := as_data(m, seq)):
+        choosing.best_of(m, scores)  # the top of a sorted list
     if isinstance(key, Slice):
         bounds = [constant(bound) for bound in (key.lower, key.upper, key.step)]
         if seq.open or not all(isinstance(bound, int | None) for bound in bounds) or bounds[2] == 0:
@@ -140,7 +145,10 @@ def list_method(m: Machine, seq: Seq, name: str, call: Call) -> Value | None:
         extend(m, seq, first)
     elif name == "remove" and first:
         m.heap.touch(seq)
-        seq.items = tuple(item for item in seq.items if item.value.key != first.key)
+        if ranking := rankings.among(m, [under_tests(m, first)]):
+            add(m, seq, [ranking], is_open=True)
+        else:
+            seq.items = tuple(item for item in seq.items if item.value.key != first.key)
     elif name == "pop":
         popped = get_item(m, seq, first or Const(-1))
         m.heap.touch(seq)
@@ -151,16 +159,40 @@ def list_method(m: Machine, seq: Seq, name: str, call: Call) -> Value | None:
         return Seq(seq.items, seq.open)
     elif name == "index":
         data = as_data(m, seq)
-        return (data and scoring.choose(m, data)) or Scalar()
+        return (data and choosing.position(m, data)) or Scalar()
     elif name == "clear":
         m.heap.touch(seq)
         seq.items, seq.open = (), False
     elif name == "reverse":
         m.heap.touch(seq)
         seq.items = seq.items if seq.open else seq.items[::-1]
-    elif name != "sort":
+    elif name == "sort":
+        m.heap.touch(seq)
+        seq.become(in_sorted_order(m, seq, call.kwargs.get("key")))
+    else:
         return None
     return NONE
+
+
+def in_sorted_order(m: Machine, seq: Seq, key: Value | None) -> Seq:
+    """Names that are sorted by a ranking, or beside one, have been picked by it."""
+    result = seq.copy()
+    if not seq.items or holds_rows(seq):
+        return result
+    by = m.call(key, Call([seq.values[-1]])) if isinstance(key, Function) else key
+    data = side_by_side(m, all_data(m, [by, seq]))
+    if data and data.shape is Shape.SUMMARY:
+        if data.summary and rankings.is_ranking(data):
+            result.items, result.open = (Item(data),), True
+        result.order = Order(Arrangement.SORTED, m.site())
+    return result
+
+
+def change_unknown_list(m: Machine, names: Value, call: Call) -> None:
+    """`names.remove(worst)`, where `names` is only known to be a table's columns."""
+    if call.args and (ranking := rankings.among(m, [under_tests(m, call.args[0])])):
+        for name in [name for name, value in m.frame.scope.names.items() if value is names]:
+            m.bind(name, ranking)
 
 
 def extend(m: Machine, seq: Seq, more: Value) -> None:

@@ -8,7 +8,6 @@ import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
 from leaklint.graph.site import Fact, Guard
-from leaklint.interpreter.estimators import scoring
 from leaklint.interpreter.python import iteration
 from leaklint.interpreter.python.expressions import decide, evaluate
 from leaklint.interpreter.state.frames import Exit
@@ -34,7 +33,6 @@ def run_if(m: Machine, node: cst.If) -> Exit | None:
     m.frame.node = node.test
     tests: list[tuple[Data, ...]] = [(), ()]
     if isinstance(test, Data) and m.frame.loops:
-        scoring.keep_best(m, test)
         negated = operators.negate(m, test)
         tests = [(test,), (negated,) if isinstance(negated, Data) else ()]
     return branch(m, [node.body, orelse], [(known,), (known.negated(),)], tests)

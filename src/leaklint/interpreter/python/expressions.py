@@ -9,7 +9,7 @@ from leaklint.catalog.frameworks import PROVIDED
 from leaklint.graph.files import HOLE
 from leaklint.graph.site import Fact
 from leaklint.interpreter.python import containers, imports, iteration
-from leaklint.interpreter.state import texts
+from leaklint.interpreter.state import rankings, texts
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import all_data, as_data
 from leaklint.interpreter.state.heap import MAX_ITEMS
@@ -24,6 +24,7 @@ from leaklint.interpreter.state.values import (
     Dict,
     Function,
     Item,
+    Mask,
     Scalar,
     Scope,
     Seq,
@@ -42,6 +43,7 @@ _SIGNS: dict[type, str] = {
     cst.Equal: "==", cst.NotEqual: "!=", cst.LessThan: "<", cst.LessThanEqual: "<=",
     cst.GreaterThan: ">", cst.GreaterThanEqual: ">=", cst.Is: "is", cst.IsNot: "is not",
     cst.In: "in", cst.NotIn: "not in", cst.RightShift: ">>", cst.LeftShift: "<<",
+    cst.MatrixMultiply: "@",
 }  # fmt: skip
 
 
@@ -250,6 +252,11 @@ def _connect(m: Machine, sign: str, left: Value, right: Value) -> Value:
         return left if right.value == (sign == "&") else right
     if all(isinstance(side, Data) and side.mask for side in (left, right)):
         return operators.binary(m, sign, left, right)
+    tests = [side for side in (left, right) if isinstance(side, Data) and side.mask]
+    if tests and rankings.is_ranking(tests[0]):  # `if p < 0.05 and name != "id":`
+        test = tests[0].derived()
+        test.mask = Mask(Fact(m.token(sign, left.key, right.key)))
+        return test
     if sign == "|" and not isinstance(right, Scalar) and not getattr(right, "mask", None):
         return m.heap.join([operators.without_none(left), right])
     return Scalar(m.token(sign, left.key, right.key))

@@ -10,6 +10,7 @@ from libcst.helpers import get_full_name_for_node
 from leaklint.graph.rows import Division
 from leaklint.interpreter.python import containers, control, imports, iteration
 from leaklint.interpreter.python.expressions import define, evaluate, sign_of, subscript_key
+from leaklint.interpreter.rows.selection import under_tests
 from leaklint.interpreter.state.adapted import Adapted
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.frames import Exit
@@ -75,7 +76,9 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
         if type(value) is Data and isinstance(cause := value.rows.cause, Division):
             if value.rows.fact and target.value.strip("_"):
                 cause.named.add(value.rows.fact.value)
-        m.bind(target.value, value)
+        m.note_name(value, target.value)
+        is_picked = m.frame.tests and type(value) is Scalar and not value.picks  # `best = name`
+        m.bind(target.value, under_tests(m, value) if is_picked and _copies_name(m) else value)
     elif type(target) is cst.Tuple or type(target) is cst.List:
         elements = target.elements
         star = next((n for n, e in enumerate(elements) if isinstance(e, cst.StarredElement)), None)
@@ -91,6 +94,11 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
         owner, key = evaluate(m, target.value), subscript_key(m, target)
         _point_at_statement(m, target)
         m.set_item(owner, key, value)
+
+
+def _copies_name(m: Machine) -> bool:
+    node = m.frame.statement_node
+    return isinstance(node, cst.Assign) and isinstance(node.value, cst.Name | cst.Tuple)
 
 
 def _point_at_statement(m: Machine, target: cst.CSTNode) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from leaklint.catalog.entry import Entry
+from leaklint.graph.columns import NO_NAMES, Columns, Names
 from leaklint.graph.events import Augmentation
 from leaklint.graph.identity import Token
 from leaklint.graph.rows import Op
@@ -13,6 +14,7 @@ from leaklint.interpreter.state.data import all_data, as_data, as_table, combine
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     FALSE,
+    NONE,
     Const,
     Data,
     Estimator,
@@ -51,12 +53,16 @@ def draw(
     size: Value | None,
     replace: Value | bool,
     fraction: Value | None = None,
+    weights: Value | None = None,
 ) -> list[Data]:
-    """Draw the same random rows from each of the parts."""
+    """Draw the same random rows from each of the parts. A plain `replace` is a default."""
     first = parts[0]
     replaces = replace if isinstance(replace, bool) else constant(replace) in (True, 1)
     step = m.step(Op.DRAW, name, first)
     step.replace = replaces
+    step.is_incidental = replace is True and isinstance(size, Const) and not is_given(weights)
+    if not replaces and (by := _weighted_by(m, first, weights)):
+        step.by_value, step.columns = True, Columns.only_named(by)
     if is_given(fraction) and fraction:
         step.fraction = getattr(fraction, "value", fraction.key)
     elif not is_given(size):
@@ -74,6 +80,13 @@ def draw(
     ]
 
 
+def _weighted_by(m: Machine, data: Data, weights: Value | None) -> Names:
+    """The columns on which a row's chance to be drawn depends."""
+    name = constant(weights)
+    given = m.item(data, weights) if weights and isinstance(name, str) else as_data(m, weights)
+    return given.columns.names | given.columns.named_inputs if isinstance(given, Data) else NO_NAMES
+
+
 def sample(m: Machine, entry: Entry, data: Data, call: Call) -> Data:
     """`sample` of pandas, polars and Spark."""
     named = call.named(entry)
@@ -88,7 +101,7 @@ def sample(m: Machine, entry: Entry, data: Data, call: Call) -> Data:
         size, fraction = None, size
     if not is_given(size) and not is_given(fraction):
         return data.derived(shape=Shape.ROW)
-    return draw(m, entry.name, [data], size, replace, fraction)[0]
+    return draw(m, entry.name, [data], size, replace, fraction, named.get("weights"))[0]
 
 
 def resample(m: Machine, entry: Entry, call: Call) -> Value:
@@ -96,7 +109,7 @@ def resample(m: Machine, entry: Entry, call: Call) -> Value:
     parts = [as_data(m, value) or m.unknown() for value in call.args]
     if not parts:
         return m.unknown()
-    replace = call.kwargs.get("replace", entry.role == "resample")
+    replace = call.kwargs.get("replace", Const(entry.role == "resample"))
     drawn = draw(m, entry.name, parts, call.kwargs.get("n_samples"), replace)
     if entry.has("in_place") and isinstance(given := call.args[0], Data | Seq):
         m.heap.touch(given)
@@ -104,8 +117,12 @@ def resample(m: Machine, entry: Entry, call: Call) -> Value:
     return drawn[0] if len(drawn) == 1 else Seq.of(*drawn)
 
 
-def undersample(m: Machine, entry: Entry, call: Call) -> Value:
-    return run_sampler(m, Op.UNDERSAMPLE, entry.name, call)
+def sampler_function(m: Machine, entry: Entry, call: Call) -> Value:
+    """It gives the labels too, unless they are a column of the table: `smoter(table, "price")`."""
+    named, op = call.named(entry), Op.UNDERSAMPLE if entry.has("removes") else Op.OVERSAMPLE
+    X, y = named.get("X", NONE), named.get("y", NONE)
+    result = run_sampler(m, op, entry.name, Call([X, y]))
+    return result if as_data(m, y) else result.values[0]
 
 
 def positions(m: Machine, entry: Entry, call: Call) -> Value:
@@ -146,7 +163,8 @@ def choice(m: Machine, entry: Entry, call: Call) -> Value:
         return combined(m, [part for part in all_data(m, call.args) if part.summary]) or Scalar()
     if not is_given(size):
         return element_of(data)
-    return draw(m, entry.name, [data], size, named.get("replace", entry.has("replace")))[0]
+    replace = named.get("replace", entry.has("replace"))
+    return draw(m, entry.name, [data], size, replace, weights=named.get("weights"))[0]
 
 
 def element_of(data: Data) -> Value:

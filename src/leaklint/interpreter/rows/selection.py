@@ -2,17 +2,16 @@
 
 from typing import TypeGuard
 
-from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import NO_COLUMNS, Columns, Unnamed
 from leaklint.graph.gaps import Reason
 from leaklint.graph.order import reversed_order
 from leaklint.graph.rows import Division, Learning, Op, Rows, Step
 from leaklint.graph.site import Fact
 from leaklint.interpreter.rows import ordering
+from leaklint.interpreter.state import rankings
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
     as_data,
-    as_table,
     influences_of,
 )
 from leaklint.interpreter.state.machine import Machine
@@ -20,6 +19,7 @@ from leaklint.interpreter.state.values import (
     Const,
     Data,
     Expression,
+    Function,
     Mask,
     Scalar,
     Shape,
@@ -43,6 +43,8 @@ def rows_by(m: Machine, data: Data, key: Value) -> Data:
         return sliced(m, data, key)
     if isinstance(key, Expression):
         key = key.on(data)
+    elif isinstance(key, Function):  # `table.loc[lambda rows: rows.age > 0]`
+        key = m.call(key, Call([data.derived()]))
     index = as_data(m, key)
     if isinstance(key, Const | Scalar):
         one = by_index(m, data, index) if index and index.shape is Shape.INDEX else data.derived()
@@ -51,13 +53,13 @@ def rows_by(m: Machine, data: Data, key: Value) -> Data:
             one.columns = ordering.around_counter(data, key, key)
             return one
     if index is None:
-        return _by_unknown(m, data, key)
+        return by_unknown(m, data, key)
     if index.shape is Shape.INDEX:
         return by_index(m, data, index)
     if index.shape is Shape.ROW and index.mask is None:
         return data.derived(shape=Shape.ROW)
     mask = mask_of(index)
-    return by_mask(m, data, index, mask) if mask else _by_unknown(m, data, index)
+    return by_mask(m, data, index, mask) if mask else by_unknown(m, data, index)
 
 
 def mask_of(index: Data) -> Mask | None:
@@ -70,7 +72,7 @@ def mask_of(index: Data) -> Mask | None:
     return None
 
 
-def _by_unknown(m: Machine, data: Data, key: Value) -> Data:
+def by_unknown(m: Machine, data: Data, key: Value) -> Data:
     step = m.step(Op.UNKNOWN, "", data)
     step.columns, step.varies = (
         BY_INDEX,
@@ -201,11 +203,17 @@ def where(m: Machine, flags: Data) -> Data:
     return positions(by_mask(m, flags, flags, mask), flags.rows)
 
 
+def _is_column_of_loop(value: Value) -> bool:
+    """A loop over a frame gives its columns' names, which are held as its rows."""
+    return isinstance(value, Data) and value.shape is Shape.ROW and not value.rows.is_made_up
+
+
 def under_tests(m: Machine, value: Value) -> Value:
     """A row, position or column name, narrowed by the `if`s around it in the current loop."""
     for test in m.frame.tests:
         if test.shape is Shape.SUMMARY:
-            if isinstance(value, Scalar) and any(s.relevance for s in test.summary):
+            is_name = isinstance(value, Scalar) or isinstance(constant(value), str)
+            if rankings.is_ranking(test) and (is_name or _is_column_of_loop(value)):
                 value = test.derived()
         elif test.mask is None:
             continue
@@ -214,12 +222,3 @@ def under_tests(m: Machine, value: Value) -> Value:
         elif isinstance(value, Data) and value.shape is Shape.ROW and not value.base:
             value = by_mask(m, value, test, test.mask)
     return value
-
-
-def subset(m: Machine, entry: Entry, call: Call) -> Value:
-    """torch's `Subset` and `DataLoader`."""
-    named = call.named(entry)
-    data, index = as_table(m, named.get("X")), as_data(m, named.get("indices"))
-    if index and index.shape is Shape.INDEX:
-        return by_index(m, data, index)
-    return m.through_unknown(data, entry.name) if is_given(named.get("indices")) else data.derived()

@@ -4,14 +4,14 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from leaklint.catalog.entry import Entry
-from leaklint.graph.columns import has_unnamed
+from leaklint.graph.columns import Columns, has_unnamed
 from leaklint.graph.events import GroupRoute, GroupUse
 from leaklint.graph.order import Arrangement, Order
 from leaklint.graph.overlap import UNKNOWN_SEED
 from leaklint.graph.rows import Division, Kind
 from leaklint.interpreter.rows import selection
 from leaklint.interpreter.state.calls import Call
-from leaklint.interpreter.state.data import as_data, as_table
+from leaklint.interpreter.state.data import all_data, as_data, as_table
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     UNKNOWN,
@@ -20,6 +20,7 @@ from leaklint.interpreter.state.values import (
     Dict,
     Estimator,
     Folds,
+    Library,
     Scalar,
     Seq,
     Slice,
@@ -62,6 +63,10 @@ def _seed(m: Machine, division: Division, data: Data, settings: dict[str, Value]
     division.held_share = held if isinstance(held, float) else None
     if not (division.ordered or is_given(seed)):
         return
+    if not division.ordered and isinstance(seed, Library):  # a generator moves on with each use
+        division.seed = division if seed.token in m.process.settings else "a new generator"
+        m.heap.bind(m.process.settings, seed.token, seed)
+        return
     if not division.ordered and not isinstance(seed, Const):
         division.seed = UNKNOWN_SEED
         return
@@ -74,9 +79,12 @@ def _seed(m: Machine, division: Division, data: Data, settings: dict[str, Value]
 
 def split(m: Machine, entry: Entry, call: Call) -> Value:
     """`train_test_split` and its kin."""
-    arrays = [as_table(m, value) for value in call.args]
-    if not arrays:
+    named = call.named(entry)
+    given = [named[name] for name in entry.signature.split() if name in named] or call.args
+    in_order = [as_table(m, value) for value in given]
+    if not in_order:
         return m.unknown()
+    arrays = in_order[::-1] if entry.has("labels_first") else in_order
     stratify = call.kwargs.get("stratify")
     shuffle = constant(call.kwargs.get("shuffle"), not entry.has("ordered"))
     division = new_division(m, Kind.SPLIT, entry.name, arrays[0], shuffle)
@@ -94,34 +102,70 @@ def split(m: Machine, entry: Entry, call: Call) -> Value:
     m.graph.divide(division)
     if entry.has("by_side"):
         return Seq.of(*(part(m, array, division, side) for side in (0, 1) for array in arrays[:2]))
-    return Seq.of(*(part(m, array, division, side) for array in arrays for side in (0, 1)))
+    return Seq.of(*(part(m, array, division, side) for array in in_order for side in (0, 1)))
 
 
-def split_parts(m: Machine, name: str, data: Data, count: int, shuffles: object = True) -> Seq:
+def split_parts(
+    m: Machine, name: str, data: Data, count: int, shuffles: object = True, may_repeat: bool = True
+) -> Seq:
+    """With `may_repeat`, another such split may give the same parts."""
     division = new_division(m, Kind.SPLIT, name, data, shuffles)
-    division.seed = UNKNOWN_SEED
+    division.seed = UNKNOWN_SEED if may_repeat else None
     m.graph.divide(division)
     return Seq.of(*(part(m, data, division, side) for side in range(count)))
 
 
-def split_function(m: Machine, entry: Entry, call: Call) -> Value:
-    """`random_split`, and `np.split`, which makes slices and so is a split only by its use."""
-    named = call.named(entry)
-    data, at = as_table(m, named.get("X")), named.get("at")
-    cuts: Sequence[Value] | None = at.values if isinstance(at, Seq) and not at.open else None
-    if not entry.has("ordered"):
-        return split_parts(m, entry.name, data, len(cuts) if cuts else 2)
-    if not cuts or constant(named.get("axis"), 0) != 0:
-        return m.through_unknown(data, entry.name)
+def cut_at(
+    m: Machine, name: str, data: Data, cuts: Sequence[Value] | None, axis: Value | None
+) -> Value:
+    if not cuts or constant(axis, 0) != 0:
+        return m.through_unknown(data, name)
     bounds = zip([None, *cuts], [*cuts, None], strict=True)
     return Seq.of(*(selection.sliced(m, data, Slice(*pair, None)) for pair in bounds))
 
 
+def split_table(m: Machine, entry: Entry, call: Call) -> Value:
+    """Features and labels of three parts in turn, from one table and its label's name."""
+    named = call.named(entry)
+    parts = split_parts(m, entry.name, as_table(m, named.get("X")), 3).values
+    label = named.get("y") or Scalar()
+    without = Call([], {"columns": label})
+    return Seq.of(
+        *(v for each in parts for v in (m.call_method(each, "drop", without), m.item(each, label)))
+    )
+
+
+def split_inside(m: Machine, entry: Entry, call: Call) -> Value:
+    """fastai's loaders, which hold rows out unless a column says which."""
+    named = call.named(entry)
+    data = as_table(m, named.get("X"))
+    if not is_given(named.get("given")):
+        for side in all_data(m, split_parts(m, entry.name, data, 2).values):
+            m.mark_read(side.rows)
+    return m.through_unknown(data, entry.name)
+
+
+def split_by_block(m: Machine, entry: Entry, block: Estimator, call: Call) -> Value | None:
+    """`DataBlock(splitter=RandomSplitter()).dataloaders(table)`."""
+    splitter = block.arguments.get("splitter")
+    is_random = isinstance(splitter, Estimator) and splitter.has("random")
+    return split_inside(m, entry, call) if is_random else None
+
+
+def validation_split(m: Machine, data: Data, labels: Columns) -> Division:
+    division = new_division(m, Kind.FOLDS, "validation_split", data)
+    division.internal, division.ordered, division.labels = True, True, labels
+    return m.graph.divide(division)
+
+
 def random_split(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
-    """Spark's `randomSplit`."""
+    """The splits that are methods of a table, such as Spark's `randomSplit`."""
     weights = call.named(entry).get("weights")
-    count = len(weights.items) if isinstance(weights, Seq) and not weights.open else 2
-    return split_parts(m, entry.name, data, count)
+    is_listed = isinstance(weights, Seq) and not weights.open
+    count = (
+        len(weights.items) + entry.has("remainder") if isinstance(weights, Seq) and is_listed else 2
+    )
+    return split_parts(m, entry.name, data, count, not entry.has("ordered"))
 
 
 def named_split(m: Machine, entry: Entry, data: Data, call: Call) -> Value:

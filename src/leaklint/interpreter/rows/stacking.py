@@ -7,7 +7,7 @@ from leaklint.graph import overlap
 from leaklint.graph.rows import Op, Step, latest_first
 from leaklint.interpreter.rows.sampling import copied
 from leaklint.interpreter.state.calls import Call
-from leaklint.interpreter.state.data import as_data, side_by_side, stacked
+from leaklint.interpreter.state.data import all_data, as_data, side_by_side, stacked
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
@@ -29,12 +29,14 @@ def stack(m: Machine, entry: Entry, call: Call) -> Value:
     arrays = Seq.of(*call.args[:2]) if entry.has("variadic") else named.get("arrays")
     axis = call.get(2, "axis") if entry.has("variadic") else named.get("axis")
     by_rows = constant(axis, entry.has("columns")) in (0, "index", "rows")
-    if "horizontal" in str(constant(named.get("how"))):
+    if str(constant(named.get("how"))).startswith(("horizontal", "align")):
         by_rows = False
     is_flat = axis is None and entry.name in ("hstack", "append")
-    return m.each(
+    result = m.each(
         arrays or NONE, lambda option: stack_values(m, entry.name, option, by_rows, is_flat)
     )
+    repeats_shorter = constant(named.get("stopping_strategy")) == "all_exhausted"
+    return copied(m, entry.name, result) if repeats_shorter and isinstance(result, Data) else result
 
 
 def stack_values(
@@ -57,6 +59,8 @@ def stack_values(
     known = [part for part in tables if part.rows.loaded or part.rows.parents]
     result = stacked(m, known or tables)  # an unknown part is most often an empty table to add to
     m.graph.activity += 1
+    if len({part.name for part in known}) > 1:
+        result.name = ""
     if len(known) > 1:
         result.rows.stacked_at = result.rows.stacked_at or m.site()
     if result.shape is not Shape.INDEX:
@@ -88,4 +92,6 @@ def _with_copies(m: Machine, name: str, result: Data, whole: Data, part: Data) -
 def append(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     other = call.named(entry).get("other", NONE)
     others = other.values if isinstance(other, Seq) else [other]
-    return stack_values(m, "append", Seq.of(data, *others), by_rows=True)
+    if data.shape is Shape.INDEX and entry.name == "union":  # of sets, so nothing is there twice
+        return stacked(m, [data, *(d for d in all_data(m, others) if d.shape is Shape.INDEX)])
+    return stack_values(m, entry.name, Seq.of(data, *others), by_rows=True)

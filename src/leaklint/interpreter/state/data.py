@@ -1,5 +1,6 @@
 """Turn values into data, and combine data that lies side by side on the same rows."""
 
+import posixpath
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -17,6 +18,7 @@ from leaklint.interpreter.state.values import (
     Data,
     Dict,
     Either,
+    Estimator,
     Grouped,
     Indexer,
     Instance,
@@ -26,6 +28,7 @@ from leaklint.interpreter.state.values import (
     Shape,
     Stream,
     Value,
+    constant,
 )
 
 MAX_STATISTICS = 12
@@ -77,10 +80,25 @@ def all_data(m: Machine, values: Iterable[Value | None], seen: _Seen | None = No
 
 def as_table(m: Machine, value: Value | None) -> Data:
     """The value as rows for a model or a split. A table of aggregates has rows of its own."""
-    data = as_data(m, value) or m.unknown()
+    data = as_data(m, value) or _data_set(m, value)
     if data.summary:
         data = data.derived(shape=Shape.TABLE if data.shape is Shape.SUMMARY else None)
         data.summary = ()
+    return data
+
+
+def _data_set(m: Machine, value: Value | None) -> Data:
+    """An object that is used as rows, such as `MNIST(root, train=False)`, stands for its own."""
+    if not isinstance(value, Estimator | Instance):
+        return m.unknown()
+    data = m.unknown(loaded=True, key=("data set", value.token))
+    given = value.arguments if isinstance(value, Estimator) else value.model.arguments
+    for name, argument in given.items():
+        word = constant(argument)
+        if name in ("train", "is_train") and isinstance(word, bool):
+            m.note_name(data, "train" if word else "test")
+        elif isinstance(word, str):
+            m.note_name(data, posixpath.basename(word.rstrip("/")))
     return data
 
 
@@ -135,7 +153,7 @@ def _from_rows(m: Machine, rows: list[tuple[Item, Data]], parts: list[Data]) -> 
     if not any(item.site for item, _ in rows):
         return side_by_side(m, parts) or parts[0]
     table = stacked(m, [data.derived(data.base, Shape.TABLE) for _, data in rows])
-    table.base = None
+    table.base, table.name = None, ""
     table.order = reduce(either_order, [data.order for _, data in rows])  # added in their order
     table.influences = table.influences.union(*(data.influences for data in parts))
     for item, data in rows:
@@ -173,6 +191,8 @@ def stacked(m: Machine, parts: Sequence[Data]) -> Data:
 
 
 def _rank(data: Data) -> int:
+    if data.is_blank and not (data.rows.loaded or data.influences):
+        return -2  # `total = np.zeros(n)`, to which anything may be added
     if data.shape is Shape.SUMMARY:
         return 0 if data.summary or data.influences else -1
     if data.summary and data.shape is not Shape.ROW:
@@ -284,6 +304,11 @@ def without_learning(influences: Influences) -> Influences:
         if influences
         else influences
     )
+
+
+def subject_of(data: Data) -> str:
+    """The name by which to speak of the rows. That of one row or batch would mislead."""
+    return "" if data.shape is Shape.ROW else data.name
 
 
 def influences_of(data: Data, kind: type[M]) -> list[M]:

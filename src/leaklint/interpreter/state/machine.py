@@ -14,6 +14,7 @@ from leaklint.graph.files import Links, Writer
 from leaklint.graph.gaps import Gap, Reason
 from leaklint.graph.graph import Graph
 from leaklint.graph.identity import Token, Tokens
+from leaklint.graph.roles import roles_in
 from leaklint.graph.rows import Op, Rows, Step
 from leaklint.graph.site import Fact, Site
 from leaklint.interpreter.state.budget import Budget
@@ -24,6 +25,7 @@ from leaklint.interpreter.state.loader import Loader
 from leaklint.interpreter.state.process import Disk, Process
 from leaklint.interpreter.state.summaries import Summaries
 from leaklint.interpreter.state.values import (
+    Bound,
     Data,
     Deferred,
     Either,
@@ -55,6 +57,8 @@ class Machine(ABC):
         self.tokens = Tokens()
         self.estimators: dict[Component, Estimator] = {}
         """Each model that has predicted, by its record."""
+        self.learners: dict[Value, Estimator] = {}
+        """What calls that may have fitted a model returned, each with that model."""
         self._frames: list[Frame] = []
 
     @property
@@ -104,7 +108,7 @@ class Machine(ABC):
     def set_item(self, owner: Value, key: Value, value: Value) -> None: ...
 
     @abstractmethod
-    def explore(self, function: Function) -> None: ...
+    def explore(self, function: Function | Bound) -> Value: ...
 
     @contextmanager
     def entered(self, frame: Frame | None = None) -> Iterator[Frame]:
@@ -220,6 +224,12 @@ class Machine(ABC):
     def one_of(self, values: Sequence[Value], chooser: Hashable) -> Value:
         """One of several values. Lists that are indexed by the same unknown stay in step."""
         return self.heap.join(values, [(Fact(("item", chooser), n),) for n in range(len(values))])
+
+    def note_name(self, value: Value, name: str) -> None:
+        if type(value) is Data and (roles := roles_in(name)) and value.is_rows:
+            if not value.rows.roles:
+                self.graph.named.append(value.rows)
+            value.rows.roles |= roles
 
     def mark_read(self, rows: Rows) -> None:
         cause = rows.cause

@@ -164,6 +164,7 @@ class Data(Mutable):
         "summary",
         "text",
         "view",
+        "whole",
     )
 
     def __init__(
@@ -199,6 +200,8 @@ class Data(Mutable):
         """The labels that a dataset carries beside its features."""
         self.view: tuple[Data, Names] | None = None
         """The table and columns that change when this value is changed in place."""
+        self.whole: Data | None = None
+        """For a loader or a subset, the data set that it draws from."""
         self.order: Order | None = None
         self.path: Value | None = None
         """For an open file, or what was read from it whole, its path."""
@@ -224,6 +227,11 @@ class Data(Mutable):
         data.is_transposed, data.is_encoded = self.is_transposed, self.is_encoded
         data.order, data.text = self.order, self.text
         return data
+
+    @property
+    def is_rows(self) -> bool:
+        """Whether it is known to hold rows of a table."""
+        return self.rows.loaded and self.shape not in (Shape.SUMMARY, Shape.INDEX)
 
 
 class Item(NamedTuple):

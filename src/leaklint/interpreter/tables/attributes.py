@@ -33,6 +33,10 @@ def keep(m: Machine, entry: Entry, data: Data) -> Value:
     return same
 
 
+def whole(m: Machine, entry: Entry, data: Data) -> Value:
+    return data.whole or data.derived()
+
+
 def shape(m: Machine, entry: Entry, data: Data) -> Value:
     return Seq.of(length(m, data), Scalar(m.token("width", data.columns.names)), Scalar(), Scalar())
 

@@ -5,27 +5,31 @@ from dataclasses import replace
 from leaklint.catalog.entry import Entry
 from leaklint.catalog.table_members import DTYPES
 from leaklint.graph.columns import (
+    NO_COLUMNS,
     NO_NAMES,
     UNKNOWN_NAME,
+    Columns,
     Names,
     Unnamed,
     has_unnamed,
     is_named,
 )
-from leaklint.graph.influences import Influences
 from leaklint.graph.rows import Learning
 from leaklint.interpreter.rows import selection
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
+    all_data,
     applied,
     as_data,
     is_statistic_for,
     merged,
     on_all_columns,
     on_columns,
+    side_by_side,
     without_learning,
 )
 from leaklint.interpreter.state.machine import Machine
+from leaklint.interpreter.state.rankings import picked_by
 from leaklint.interpreter.state.values import (
     NONE,
     Const,
@@ -68,11 +72,12 @@ def _listed(key: Value) -> tuple[str, ...]:
     return names if len(names) == len(values) else ()
 
 
-def picked_by(m: Machine, key: Value | None, data: Data) -> Influences:
-    """The influences of choosing columns by a ranking, such as a model's importances."""
-    chooser = as_data(m, key)
-    rankings = [s for s in chooser.summary if s.relevance] if chooser else []
-    return applied(m, rankings, data, data.columns.names) if rankings else frozenset()
+def labels_in(m: Machine, table: Data, labels: Value | None) -> Columns:
+    """The labels that are given beside a table, or as the name of one of its columns."""
+    if isinstance(constant(labels), str):
+        return table.columns.picked(column_names(labels))
+    data = as_data(m, labels)
+    return data.columns if data else NO_COLUMNS
 
 
 def select(m: Machine, data: Data, key: Value) -> Data:
@@ -116,7 +121,7 @@ def _narrowed(statistic: Learning, names: Names) -> Learning:
     """A table's statistics, cut down to those of the named columns."""
     is_wide = has_unnamed(statistic.columns, "table") or names < statistic.columns
     if statistic.by_hand and is_wide and not has_unnamed(names, "position", "range"):
-        return replace(statistic, columns=names)
+        return replace(statistic, columns=names, read=statistic.read.picked(names))
     return statistic
 
 
@@ -177,6 +182,11 @@ def select_method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     key = call.get(0)
     if isinstance(key, Data) and key.shape is Shape.INDEX:
         return selection.by_index(m, data, key)
+    given = key.values if isinstance(key, Seq) else call.values
+    if any(isinstance(value, Expression) for value in given):
+        parts = [v.on(data) if isinstance(v, Expression) else select(m, data, v) for v in given]
+        chosen = side_by_side(m, all_data(m, parts)) or data
+        return chosen.derived(shape=Shape.TABLE if chosen.shape is Shape.COLUMN else None)
     if isinstance(key, Const) and len(call.args) == 1 and key.value not in DTYPES:
         return select(m, data, key)
     names = _listed(key) if key and entry.name != "select_dtypes" else ()
@@ -184,6 +194,7 @@ def select_method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
         return select(m, data, key)
     result = data.derived()
     result.columns = data.columns.unresolved()
+    result.influences |= picked_by(m, key, data)
     return result
 
 
@@ -197,6 +208,12 @@ def assign(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     for key, value in new:
         if isinstance(value, Expression):
             key, value = key or (Const(value.alias) if value.alias else None), value.on(data)
+            if (
+                isinstance(value, Data)
+                and value.rows.resampling
+                and data.rows in value.rows.parents
+            ):
+                data = data.derived(value.rows)  # `explode`
         elif isinstance(value, Function):
             value = m.call(value, Call([data]))
         data = written(m, data, key, value)

@@ -2,6 +2,7 @@
 
 from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import NO_COLUMNS
+from leaklint.interpreter.files.contents import snapshot
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
     as_data,
@@ -9,8 +10,11 @@ from leaklint.interpreter.state.data import (
     on_all_columns,
 )
 from leaklint.interpreter.state.machine import Machine
+from leaklint.interpreter.state.rankings import picked_by
 from leaklint.interpreter.state.values import (
     Data,
+    Either,
+    Instance,
     Mutable,
     Scalar,
     Seq,
@@ -39,6 +43,8 @@ def table(m: Machine, entry: Entry, call: Call) -> Value:
     result.mask = data.mask
     if entry.has("columns") and data.shape is Shape.COLUMN:
         result.shape = Shape.TABLE
+    if result.shape is not Shape.SUMMARY:
+        result.influences |= picked_by(m, call.kwargs.get("columns"), data)
     if isinstance(call.kwargs.get("columns"), Seq) and result.shape is not Shape.SUMMARY:
         result.influences = on_all_columns(result.influences)
         result.columns = result.columns.unresolved()
@@ -59,5 +65,11 @@ def dataset(m: Machine, entry: Entry, call: Call) -> Value:
 def keep(m: Machine, entry: Entry, call: Call) -> Value:
     value = call.get(0, "iterable") or Scalar()
     if isinstance(value, Data):
-        return value.derived()
+        twin = value.derived()
+        twin.model = value.model and (
+            value.model.duplicate() if entry.has("copies") else value.model
+        )
+        return twin
+    if entry.has("copies") and isinstance(value, Instance | Either):
+        return m.each(value, lambda each: snapshot(m, each) or each)
     return value.duplicate() if isinstance(value, Mutable) and entry.has("copies") else value

@@ -12,12 +12,14 @@ from leaklint.interpreter.state.data import (
 )
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
+    Const,
     Data,
     Dict,
     Expression,
     Scalar,
     Shape,
     Value,
+    constant,
 )
 from leaklint.interpreter.tables import (
     columns,
@@ -43,8 +45,10 @@ def arithmetic(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
         for key, value in fillings.entries.values():  # `fillna({"age": middle})`
             data = columns.written(m, data, key, value, partly=True)
         return data.derived()
-    if entry.has("filters") and len(given) == 1 and isinstance(call.get(0), Expression):
-        return selection.rows_by(m, data, given[0])
+    if entry.has("filters") and len(given) == 1 and _picks_rows(m, data, call.values[0]):
+        return m.call_method(data, "filter", Call(call.values))
+    if (strategy := constant(call.kwargs.get("strategy"))) in ("mean", "min", "max"):
+        given.append(m.call_method(data, str(strategy), Call([])))
     result = combined(m, [data, *all_data(m, given)], fills=entry.has("fills"))
     assert result
     if data.rows.loaded and data.shape is not Shape.SUMMARY:
@@ -53,6 +57,15 @@ def arithmetic(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     if entry.has("in_place"):
         m.replace(data, result)
     return result
+
+
+def _picks_rows(m: Machine, data: Data, test: Value) -> bool:
+    """Spark's `where` is a filter. That of pandas blanks whole rows when it tests one column."""
+    if not isinstance(test, Data):
+        return isinstance(test, Expression | Const)
+    if test.mask is None or data.shape is not Shape.TABLE or test.shape is not Shape.COLUMN:
+        return False
+    return not test.mask.learned or "pyspark" in m.loader.libraries
 
 
 def combine(m: Machine, entry: Entry, call: Call) -> Value:

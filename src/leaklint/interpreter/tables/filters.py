@@ -1,12 +1,15 @@
 """Methods that leave rows out."""
 
 import re
+from functools import partial, reduce
 
+from leaklint.catalog import TABLE_METHODS
 from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import has_unnamed, is_named
 from leaklint.graph.gaps import Reason
 from leaklint.graph.rows import Op
 from leaklint.graph.site import Fact
+from leaklint.interpreter.python import iteration
 from leaklint.interpreter.rows import (
     sampling,
     selection,
@@ -19,12 +22,17 @@ from leaklint.interpreter.state.data import (
     combined,
 )
 from leaklint.interpreter.state.machine import Machine
+from leaklint.interpreter.state.rankings import picked_by
 from leaklint.interpreter.state.values import (
     NONE,
     Const,
     Data,
+    Estimator,
     Expression,
+    Function,
+    Library,
     Mask,
+    Scalar,
     Seq,
     Shape,
     Slice,
@@ -35,6 +43,7 @@ from leaklint.interpreter.tables import (
     columns,
     elementwise,
     operators,
+    sequences,
     subscripts,
 )
 from leaklint.interpreter.tables.statistics import is_across_rows
@@ -93,19 +102,100 @@ def difference(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
 
 
 def filter_rows(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
-    test = call.named(entry).get("test")
-    if isinstance(test, Expression) or (isinstance(test, Data) and test.mask):
-        return selection.rows_by(m, data, test)
+    named = call.named(entry)
+    test = named.get("test")
+    if data.shape in (Shape.ROW, Shape.SUMMARY):  # such as an image's filter
+        return sampling.augmented(m, entry.name, data) if _is_object(test) else data.derived()
+    if constant(named.get("axis")) in (0, "index"):
+        return selection.by_unknown(m, data, Seq.of(*call.values))
+    if tests := _tests(m, data, test, call):
+        flags = reduce(partial(operators.binary, m, "&"), tests)
+        flags = operators.negate(m, flags) if entry.has("negated") else flags
+        is_mask = isinstance(flags, Data) and flags.mask
+        return (selection.rows_by if is_mask else selection.by_unknown)(m, data, flags)
+    if entry.has("negated"):
+        return data.derived()  # of a list
     if isinstance(test, Const):
         return query(m, entry, data, call)
-    return columns.select(m, data, test) if isinstance(test, Seq) else data.derived()
+    return columns.select(m, data, test) if isinstance(test, Seq | Data) else data.derived()
+
+
+def _is_object(value: Value | None) -> bool:
+    return isinstance(value, Estimator | Library)
+
+
+def _tests(m: Machine, data: Data, first: Value | None, call: Call) -> list[Value]:
+    """The conditions of a filter: expressions, masks, a function of a row, or `site=0`."""
+    if isinstance(first, Function):
+        row, count = data.derived(shape=Shape.ROW), len(first.node.params.params)
+        return [m.call(first, Call(iteration.unpack(m, row, count, None) if count > 1 else [row]))]
+    given = [v for v in call.args if isinstance(v, Expression) or getattr(v, "mask", None)]
+    return [operators.resolved(m, value, data) for value in given] + [
+        operators.compare(m, "==", columns.select(m, data, Const(name)), value)
+        for name, value in call.kwargs.items()
+        if name not in ("items", "like", "regex", "axis", "function", "condition")
+    ]
+
+
+def compress(m: Machine, entry: Entry, call: Call) -> Value:
+    named = call.named(entry)
+    data, test = as_table(m, named.get("X")), named.get("test", NONE)
+    pick = selection.rows_by if is_across_rows(named.get("axis")) else columns.select
+    return pick(m, data, test)
+
+
+def _statistics_in(m: Machine, data: Data, text: Value | None) -> list[Data]:
+    """Those that an expression in a string uses: `"age < @limit"`, `"age < age.mean()"`."""
+    source = str(constant(text))
+    used = [m.lookup(name) for name in re.findall(r"@(\w+)", source)]
+    used += (
+        m.call_method(columns.select(m, data, Const(column)), method, Call([]))
+        for column, method in re.findall(r"(?<![@\w])(\w+)`?\.(\w+)\(", source)
+        if method in TABLE_METHODS and TABLE_METHODS[method].role == "statistic"
+    )
+    return [part for part in all_data(m, [text, *used]) if part.summary]
+
+
+def evaluate(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    """`table.eval("z = x - x.mean()")`. Without an argument, it is a network's method."""
+    text = call.named(entry).get("expr")
+    if text is None or not data.is_rows:
+        return data.derived()
+    column = columns.select(m, data, Scalar()).derived(shape=Shape.COLUMN)
+    value = combined(m, [column, *_statistics_in(m, data, text)]) or column
+    target = re.match(r"\s*(\w+)\s*=[^=]", str(constant(text)))
+    return columns.written(m, data, Const(target[1]), value) if target else value
+
+
+def extremes(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    """`nlargest` and `nsmallest`."""
+    ranked = sequences.sort(m, entry, data, call)
+    if not (isinstance(ranked, Data) and ranked.is_rows):
+        return ranked
+    step = m.step(Op.SELECT, entry.name, data)
+    step.picks_extremes = True
+    return m.after(step, ranked, Fact(step))
+
+
+def skip(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    return subscripts.subscript(m, data, Slice(call.named(entry).get("n"), None, None))
+
+
+def slice_rows(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
+    """That of polars. A column's `str.slice` cuts strings."""
+    if data.shape is not Shape.TABLE or not data.rows.loaded:
+        return data.derived()
+    named = call.named(entry)
+    start, end = named.get("offset", Const(0)), named.get("length")
+    if end and constant(start) != 0:
+        end = operators.binary(m, "+", start, end)
+    return selection.sliced(m, data, Slice(start, end, None))
 
 
 def query(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     text, flags = call.named(entry).get("test"), data.derived()
     source = str(constant(text))
-    used = [m.lookup(name) for name in re.findall(r"@(\w+)", source)]
-    limits = [part for part in all_data(m, [text, *used]) if part.summary]
+    limits = _statistics_in(m, data, text)
     equality = re.fullmatch(r"\s*`?(\w+)`?\s*(==|!=|=)\s*(\S+)\s*", source)
     if limits:
         test = operators.compare(m, "<", flags, combined(m, limits) or NONE)
@@ -132,8 +222,10 @@ def take(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     named = call.named(entry)
     index = named.get("indices")
     if index is None or not is_across_rows(named.get("axis")):
-        return data.derived()
-    if isinstance(index, Const):
+        result = data.derived()
+        result.influences |= picked_by(m, named.get("columns", index), data)
+        return result
+    if isinstance(index, Const) or (isinstance(index, Scalar) and index.length_of):
         return head(m, entry, data, call)
     return subscripts.subscript(m, data, index, accessor=True)
 

@@ -2,7 +2,7 @@
 
 from leaklint.catalog import TABLE_METHODS
 from leaklint.catalog.entry import Entry
-from leaklint.graph.columns import NO_COLUMNS
+from leaklint.graph.columns import NO_COLUMNS, NO_NAMES
 from leaklint.graph.offsets import OWN_ROW
 from leaklint.graph.rows import Op
 from leaklint.graph.site import Fact
@@ -20,8 +20,10 @@ from leaklint.interpreter.state.values import (
     Bound,
     Data,
     Dict,
+    Expression,
     Function,
     Grouped,
+    Mask,
     Scalar,
     Seq,
     Shape,
@@ -32,7 +34,7 @@ from leaklint.interpreter.tables import (
     columns,
     operators,
 )
-from leaklint.interpreter.tables.statistics import reduce
+from leaklint.interpreter.tables.statistics import note_groups, reduce, rescale_method
 
 
 def group(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
@@ -64,13 +66,16 @@ def sample_by(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
 
 def pivot(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     values = call.named(entry).get("values")
-    return reduce(m, entry.name, columns.select(m, data, values) if values else data)
+    table = reduce(m, entry.name, columns.select(m, data, values) if values else data)
+    keys = [call.kwargs[name] for name in ("index", "columns") if name in call.kwargs]
+    note_groups(table, data, NO_NAMES.union(*map(columns.column_names, keys)))
+    return table
 
 
 def as_rows(m: Machine, data: Data) -> Data:
     """Aggregates by group, as a table that may itself be filled, sampled and split."""
     table = data.derived()
-    if data.shape is Shape.SUMMARY and data.summary and data.summary[0].name == "groupby":
+    if data.shape is Shape.SUMMARY and data.summary and data.summary[0].by:
         rows = m.unknown(loaded=True)
         table.rows, table.columns, table.shape = rows.rows, rows.columns, Shape.TABLE
     return table
@@ -99,14 +104,30 @@ def transform(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Value:
         result, output = combined(m, parts) or data, parts[-1]
         if output.rows is data.rows and output.shape is data.shape:
             result.columns = output.columns.called(result.columns.names)
+        note_groups(result, data, grouped.by.names)
         return result
     name = str(constant(function))  # `transform("mean")`
     method = TABLE_METHODS.get(name, entry)
     if method.role == "shift":
         return m.call_method(data, name, Call(call.args[1:], call.kwargs))
-    if method.role in ("keep", "group_value"):
+    if method.role == "rescale":
+        return rank(m, method, grouped, Call([]))
+    if method.role in ("keep", "group_value", "group_position"):
         return data.derived()
     return combined(m, [data, _statistic(m, method, grouped, call)]) or data
+
+
+def rank(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Value:
+    result = rescale_method(m, entry, grouped.data, Call([]))
+    note_groups(result, grouped.data, grouped.by.names)
+    return result
+
+
+def position(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Value:
+    """`cumcount()`. Compared with a number, it caps the size of each group."""
+    counts = Data(grouped.data.rows, grouped.by, Shape.COLUMN, name=grouped.data.name)
+    counts.mask = Mask(Fact(counts.token), Op.DRAW, by_value=True)
+    return counts
 
 
 def filter_groups(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Value:
@@ -133,7 +154,14 @@ def _statistic(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Data:
         used = columns.column_names(
             Seq.of(*(v.values[0] for v in call.kwargs.values() if isinstance(v, Seq)))
         )
-    aggregates = reduce(m, "groupby", grouped.data, columns=used)
+    listed = function.values if isinstance(function, Seq) else call.values
+    results = all_data(
+        m, [each.on(grouped.data) for each in listed if isinstance(each, Expression)]
+    )
+    used = NO_NAMES.union(*(s.columns for each in results for s in each.summary)) or used
+    word = constant(function)
+    name = word if isinstance(word, str) and word.isidentifier() else entry.name
+    aggregates = reduce(m, name, grouped.data, columns=used)
     for statistic in aggregates.summary[:1]:
         statistic.by = by
     return aggregates

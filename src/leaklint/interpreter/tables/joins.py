@@ -33,7 +33,9 @@ def merge(m: Machine, entry: Entry, left: Data, call: Call) -> Value:
         result = left.derived()
         result.summary = merged(left.summary, right.summary)
         return result
-    how = constant(named.get("how"), "inner")
+    how = constant(named.get("how") or call.get(2), "inner")
+    if how in ("anti", "left_anti", "leftanti"):
+        return selection.drop_rows(m, left, selection.positions(right))
     summarises = any(right.rows.shares_origin(statistic.rows) for statistic in left.summary)
     if how == "right" or (
         how != "left" and (summarises or _is_lookup(left)) and not _is_lookup(right)

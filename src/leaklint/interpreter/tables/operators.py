@@ -9,10 +9,10 @@ from leaklint.graph.columns import has_unnamed
 from leaklint.graph.influences import Influences, in_order
 from leaklint.graph.rows import Learning, Op
 from leaklint.graph.site import Fact
-from leaklint.interpreter.estimators import scoring
+from leaklint.interpreter.estimators import choosing, linear, scoring
 from leaklint.interpreter.rows.selection import drop_rows
 from leaklint.interpreter.rows.stacking import stack_values
-from leaklint.interpreter.state import texts
+from leaklint.interpreter.state import rankings, texts
 from leaklint.interpreter.state.adapted import Adapted
 from leaklint.interpreter.state.data import all_data, as_data, combined, influences_of, merged
 from leaklint.interpreter.state.heap import MAX_ITEMS
@@ -87,12 +87,18 @@ def _binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
         return Expression(lambda t: binary(m, sign, resolved(m, left, t), resolved(m, right, t)))
     if isinstance(left, Seq) and not isinstance(right, Data):
         return _on_list(sign, left, right)
+    if isinstance(left, Seq) and sign == "*" and getattr(right, "shape", None) is Shape.SUMMARY:
+        return _on_list(sign, left, right)  # `[rare] * times`
     if isinstance(right, Seq) and sign == "*" and isinstance(left, Const | Scalar):
         return _on_list(sign, right, left)
     parts = all_data(m, [side for side in (left, right) if not isinstance(side, Scalar)])
     if not parts or (sign == "%" and isinstance(left, Const)):
         return _on_scalars(m, sign, left, right)
     if len(parts) == 2:
+        if sign == "@":
+            return linear.product(m, *parts)
+        if sign == "+" and any(map(rankings.is_ranking, parts)) and isinstance(left, Seq):
+            return _on_list(sign, left, Seq.of(right, is_open=True))
         if sign == "+" and (_is_list(left) or _is_list(right)):
             joined = stack_values(m, "+", Seq.of(*parts), by_rows=True)
             joined.is_list = True
@@ -215,6 +221,11 @@ def compare(m: Machine, sign: str, left: Value, right: Value) -> Value:
     known = _known(sign, left, right)
     if known is not None:
         return Const(known)
+    if sign == "in" and not getattr(left, "is_rows", False):
+        if ranking := rankings.among(m, [right]):  # `name in dropped`
+            return ranking
+    if sign in ("<", "<="):
+        left, right = without_none(left), without_none(right)
     if sign == "is" or not (isinstance(left, Data) or isinstance(right, Data)):
         if right is NONE:
             return condition(m, Fact(left.key, None, False))
@@ -295,6 +306,8 @@ def _on_data(m: Machine, sign: str, left: Data, right: Value) -> Data:
         if other
         else isinstance(right, Scalar) and (right.counts or right.is_element)
     )
+    if other and sign not in ("==", "in"):
+        result.influences |= choosing.compared(m, left, other)
     result.mask = result.mask._replace(varies=in_turns or (bool(m.frame.loops) and sign == "=="))
     return result
 

@@ -36,7 +36,9 @@ _CLOSED: dict[object, Offsets] = {
 def sort(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     if data.shape is Shape.SUMMARY:
         names = [value for value in call.values if isinstance(constant(value), str)]
-        return columns.select(m, data, names[0]) if names else data.derived()
+        ranked = columns.select(m, data, names[0]) if names else data.derived()
+        ranked.order = Order(Arrangement.SORTED, m.site())
+        return ranked
     named, result = call.named(entry), data.derived()
     result.mask = data.mask
     if not is_across_rows(named.get("axis")):

@@ -1,13 +1,18 @@
 """Statistics computed by hand, and functions that rescale data by its own statistics."""
 
+import libcst as cst
+
 from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import PREDICTIONS, Names
 from leaklint.graph.events import Prediction, Score
+from leaklint.graph.influences import in_order
 from leaklint.graph.rows import Learning
+from leaklint.interpreter.estimators import choosing
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
     all_data,
     as_data,
+    influences_of,
     primary,
     summary_of,
     without_learning,
@@ -31,10 +36,19 @@ def learn(m: Machine, name: str, data: Data, columns: Names | None = None) -> Le
     learning = Learning(
         m.site(), name, data.rows, data.name, columns or data.columns.names, by_hand=True
     )
+    learning.read = data.columns.picked(columns) if columns else data.columns
     if m.frame.fitting:
         learning.computed, learning.by_hand = learning.site, False
         learning.site, learning.name = m.frame.fitting
     return learning
+
+
+def note_groups(result: Data, source: Data, by: Names) -> None:
+    """The statistics that the result has and its source lacks were computed within groups."""
+    new = in_order(result.influences - source.influences, Learning)
+    for statistic in (*new, *result.summary):
+        if statistic not in source.summary:
+            statistic.by = by
 
 
 def is_across_rows(axis: Value | None) -> bool:
@@ -54,8 +68,15 @@ def reduce(
     relevance: bool = False,
     columns: Names | None = None,
 ) -> Data:
-    if data.shape in (Shape.ROW, Shape.SUMMARY):
-        return data.derived()
+    if data.shape is Shape.SUMMARY:
+        return (extreme and choosing.best_of(m, data)) or data.derived()
+    if data.shape is Shape.ROW:
+        is_total = influences_of(data, Score) and is_across_rows(axis)  # of a batch's hits
+        return (
+            summary_of(m, influences=without_learning(data.influences))
+            if is_total
+            else data.derived()
+        )
     if not is_across_rows(axis):
         column = data.derived(shape=Shape.COLUMN)
         column.columns = data.columns.as_one()
@@ -67,8 +88,19 @@ def reduce(
     ):
         return summary_of(m, influences=influences)
     statistic = learn(m, name, data, columns)
-    statistic.extreme, statistic.relevance = extreme, relevance
+    statistic.extreme = extreme
+    statistic.relevance = statistic.compares = relevance
     return summary_of(m, statistic, *data.summary)
+
+
+def association(m: Machine, name: str, parts: list[Data]) -> Data:
+    """A measure of how two columns, or two samples, go together."""
+    pair = parts[0].columns.names | parts[-1].columns.names
+    main = primary(parts)
+    ranking = reduce(m, name, main, relevance=True, columns=pair)
+    if len(parts) > 1 and main.shape is not Shape.SUMMARY:
+        note_groups(ranking, main, pair)
+    return ranking
 
 
 def statistic(m: Machine, entry: Entry, call: Call) -> Value:
@@ -78,8 +110,7 @@ def statistic(m: Machine, entry: Entry, call: Call) -> Value:
         parts = all_data(m, [named.get("X"), named.get("y")] if "X" in named else call.args[:2])
         if not parts:
             return Scalar()
-        columns = parts[0].columns.names | parts[-1].columns.names
-        ranking = reduce(m, entry.name, primary(parts), relevance=True, columns=columns)
+        ranking = association(m, entry.name, parts)
         for learning in ranking.summary:
             learning.supervised |= entry.has("supervised")
         return ranking
@@ -100,18 +131,33 @@ def statistic_method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     names = other.columns.names if other else None
     if names and entry.has("both"):
         names |= data.columns.names
-    return reduce(
+    result = reduce(
         m,
         entry.name,
         data,
-        named.get("axis"),
+        Const(1) if _is_of_transpose(m) and "axis" not in named else named.get("axis"),
         extreme=entry.has("extreme"),
         relevance=entry.has("relevance"),
         columns=names,
     )
+    if names and data.shape is not Shape.SUMMARY:
+        note_groups(result, data, names)
+    return result
 
 
-def rescale(m: Machine, entry: Entry, call: Call) -> Value:
+def _is_of_transpose(m: Machine) -> bool:
+    """`table.T.mean()`. A table that was turned earlier may have been turned the right way up."""
+    match m.frame.node:
+        case cst.Call(func=cst.Attribute(value=cst.Attribute(attr=cst.Name("T")))):
+            return True
+    return False
+
+
+def rescale_method(m: Machine, entry: Entry, data: Data, call: Call) -> Data:
+    return rescale(m, entry, Call(call.args, call.kwargs | {"X": data}))
+
+
+def rescale(m: Machine, entry: Entry, call: Call) -> Data:
     """A function such as `scale`, `zscore` or `qcut`."""
     named = call.named(entry)
     data = as_data(m, named.get("X"))
@@ -123,5 +169,8 @@ def rescale(m: Machine, entry: Entry, call: Call) -> Value:
     if data.shape in (Shape.TABLE, Shape.COLUMN) and is_across_rows(axis) and not is_fixed:
         learning = learn(m, entry.name, data)
         learning.onto = data.columns.names
+        learning.supervised = learning.relevance = entry.has("supervised")
+        if entry.has("mixes") and (covariates := as_data(m, named.get("y"))):
+            learning.mixes, learning.read = True, covariates.columns
         result.influences |= {(learning, None)}
     return result

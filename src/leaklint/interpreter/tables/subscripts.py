@@ -3,6 +3,7 @@
 from leaklint.graph.events import Choice
 from leaklint.graph.rows import Rows, Step
 from leaklint.graph.site import Fact
+from leaklint.interpreter.estimators import choosing
 from leaklint.interpreter.rows import selection
 from leaklint.interpreter.rows.selection import is_counter
 from leaklint.interpreter.state.data import (
@@ -37,7 +38,8 @@ def subscript(m: Machine, data: Data, key: Value, accessor: bool = False) -> Dat
     if data.shape is Shape.SUMMARY:
         return _from_summary(m, data, key)
     if isinstance(key, Data) and key.shape is Shape.SUMMARY and influences_of(key, Choice):
-        return key.derived()
+        if not data.is_rows:
+            return key.derived()
     if isinstance(key, Axes):
         first, *rest = key.values
         if data.is_transposed and rest and _is_all(first) and isinstance(rest[0], Slice):
@@ -61,6 +63,8 @@ def subscript(m: Machine, data: Data, key: Value, accessor: bool = False) -> Dat
 
 def _from_summary(m: Machine, data: Data, key: Value) -> Data:
     result = data
+    if data.order and constant(key.values[0] if isinstance(key, Axes) else key) in (0, -1):
+        result = choosing.best_of(m, data) or data  # the top of a sorted table of scores
     for part in key.values if isinstance(key, Axes) else [key]:
         if isinstance(constant(part), str) or (isinstance(part, Scalar) and not part.counts):
             result = columns.select(m, result, part)
