@@ -1,5 +1,6 @@
 """The one result type from which every output format is drawn."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
@@ -55,8 +56,17 @@ class Fault(NamedTuple):
     traceback: str = ""
 
 
+class DivisionKey(NamedTuple):
+    """Tells one division of rows from every other, in any program."""
+
+    spans: tuple[Span, ...]
+    """Where it is made, and each call that leads there."""
+    turn: int = 0
+    """Tells apart the unrelated tables that a loop divides there."""
+
+
 class Finding(NamedTuple):
-    """One cause of leakage, or one file or cell that could not be read."""
+    """One statement that must change, or one file or cell that could not be read."""
 
     code: str
     severity: Severity
@@ -74,10 +84,29 @@ class Finding(NamedTuple):
     fix: Fix | None = None
     fault: Fault | None = None
     """What an LK001 reports, or why a finding of another code has no fix."""
+    division: DivisionKey | None = None
+    """The first division that the step reaches."""
+    plural: str = ""
+    """What several such statements do, worded to follow "3 statements"."""
 
     @property
     def span(self) -> Span:
         return self.primary.span
+
+    @property
+    def cause(self) -> tuple[str, DivisionKey, str]:
+        """Equal for the findings of one code that reach one division, and for no others."""
+        if self.division:
+            return self.code, self.division, ""
+        return self.code, DivisionKey((self.span,)), self.message
+
+
+def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """In the order of each cause's first finding."""
+    causes: dict[object, list[Finding]] = {}
+    for finding in findings:
+        causes.setdefault(finding.cause, []).append(finding)
+    return list(causes.values())
 
 
 def describe(error: BaseException) -> Fault:

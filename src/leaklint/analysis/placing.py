@@ -6,15 +6,15 @@ from itertools import takewhile
 
 import libcst as cst
 
-from leaklint.findings import Finding, Label
+from leaklint.findings import DivisionKey, Finding, Label
 from leaklint.graph.events import Crossing
 from leaklint.graph.files import Definition
+from leaklint.graph.rows import Division
 from leaklint.graph.site import Site, place_of
+from leaklint.queries.flow import Flow
 from leaklint.queries.scores import is_below
 from leaklint.rules import RULES
 from leaklint.rules.common import Report
-
-MAX_CALLS_SHOWN = 3
 
 
 class Way:
@@ -48,9 +48,8 @@ class Way:
         home = self.stops[-1]
         if self._crossed and all(is_below(site, self._launches) for site in sites):
             return True
-        is_import = isinstance(home.statement_node, cst.Import | cst.ImportFrom)
         return (
-            is_import
+            _is_import(home)
             and not self._report.is_of_program
             and all(site.within(home.path).place == home.place for site in sites)
         )
@@ -66,7 +65,7 @@ class Way:
             if isinstance(site.statement_node, cst.FunctionDef)
         )
 
-    def finding(self, code: str, home: Site) -> Finding:
+    def finding(self, code: str, home: Site, turn: int) -> Finding:
         report = self._report
         is_read = any(home is crossing.read for crossing in self._crossed)
         leads = "this reads what the step made" if is_read else "this leads to the step"
@@ -82,34 +81,67 @@ class Way:
             tuple(reversed(trace.values())),
             report.note,
             report.help,
+            division=self._key(report.division, turn) if report.division else None,
+            plural=report.plural,
         )
 
+    def _key(self, division: Division, turn: int) -> DivisionKey:
+        """It is the same in every program that imports the division's own, or reads its files."""
+        calls = takewhile(
+            lambda site: site not in self._launches and not _is_import(site), division.site.stack()
+        )
+        return DivisionKey(tuple(site.label("").span for site in calls), turn)
+
     def _trace(self, home: Site) -> Iterator[Label]:
-        """The rule's stops, with the calls and files that join them."""
+        """The rule's stops, with the files that join them, and the call by which the rows leave
+        the step's function and the one by which they enter the division's."""
         report = self._report
         if home is not report.site:
             yield report.site.label(report.label)
-        stops = [home, *(site for site, _ in report.trace)]
-        shared = set.intersection(*({call.place for call in site.stack()} for site in stops[:2]))
-        shown = {site.place for site in stops} | shared
+        stops = [site for site, _ in report.trace]
+        divides = report.division and report.division.site
+        goal = next((site for site in stops if site is divides), stops[0] if stops else home)
+        shared = {call.place for call in home.stack()} & {call.place for call in goal.stack()}
+        shown = {site.place for site in stops} | shared | {home.place}
 
-        def calls(site: Site) -> list[Label]:
+        def outermost_call(site: Site) -> list[Site]:
             stack = takewhile(lambda caller: caller not in self._launches, site.stack())
-            callers = [
+            return [
                 c
                 for c in stack
                 if c.place not in shown and not isinstance(c.statement_node, cst.FunctionDef)
-            ]
-            shown.update(caller.place for caller in callers)
-            return [caller.label("through this call") for caller in callers[:MAX_CALLS_SHOWN]]
+            ][-1:]
 
-        yield from calls(home)
-        waiting = list(self._crossed)
+        leaving, waiting = outermost_call(home), list(self._crossed)
         for site, text in report.trace:
+            if site is goal or not is_below(site, set(leaving)):
+                yield from map(_through_call, leaving)
+                leaving = []
             while waiting and not is_below(site, {waiting[0].launch}):
                 yield from _through_file(waiting.pop(0))
-            yield from reversed(calls(site))
+            if site is goal:
+                yield from map(_through_call, outermost_call(site))
             yield site.label(text)
+
+
+def turn_of(division: Division | None, flow: Flow) -> int:
+    """Which of the unrelated tables that a loop divides at one place this division is of."""
+    if division is None or not any(site.loops for site in division.site.stack()):
+        return 0
+    related = (
+        number
+        for number, other in enumerate(flow.divisions_at(division))
+        if any(rows.shares_origin(its) for rows in division.inputs for its in other.inputs)
+    )
+    return next(related, 0)
+
+
+def _is_import(site: Site) -> bool:
+    return isinstance(site.statement_node, cst.Import | cst.ImportFrom)
+
+
+def _through_call(call: Site) -> Label:
+    return call.label("through this call")
 
 
 def _through_file(crossing: Crossing) -> Iterator[Label]:

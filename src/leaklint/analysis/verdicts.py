@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from leaklint.analysis.placing import Way
+from leaklint.analysis.placing import Way, turn_of
 from leaklint.analysis.summary import Route
 from leaklint.findings import SEVERITIES, Fault, Finding, describe, failure, start_of
 from leaklint.graph.gaps import Reason
@@ -24,6 +24,8 @@ class Verdict(NamedTuple):
     way: Way
     flow: Flow | None
     """The graph of its evidence, if it has any."""
+    turn: int
+    """Of its division, as in `DivisionKey`."""
 
     @property
     def places(self) -> tuple[Hashable, ...]:
@@ -71,14 +73,16 @@ class Verdicts:
         self.reported.update(report.site.place for report in reports)
         ways = ((report, Way(report, self._path, flow.graph.crossings)) for report in reports)
         return [
-            Verdict(code, report, way, flow if report.evidence else None)
+            Verdict(
+                code, report, way, flow if report.evidence else None, turn_of(report.division, flow)
+            )
             for report, way in ways
             if not way.is_anothers(flow.lineage.witnesses)
         ]
 
     def _without_evidence(self, verdict: Verdict) -> Verdict:
         report = verdict.report._replace(evidence=None)
-        return Verdict(verdict.code, report, Way(report, self._path, ()), None)
+        return verdict._replace(report=report, way=Way(report, self._path, ()), flow=None)
 
     def fail(self, code: str, error: Exception) -> None:
         self._faults.setdefault(
@@ -114,10 +118,10 @@ class Verdicts:
     def routes(self, verdicts: Iterable[Verdict]) -> dict[Route, Verdict]:
         found = {}
         for verdict in verdicts:
-            code, report, way, _ = verdict
+            code, report, way, _, turn = verdict
             try:
                 stops = way.stops[-1:] if report.is_of_program else way.stops
-                findings = tuple(way.finding(code, home) for home in stops)
+                findings = tuple(way.finding(code, home, turn) for home in stops)
                 found[Route(findings, explored=way.explored)] = verdict
             except Exception as error:
                 self.fail(code, error)

@@ -17,6 +17,7 @@ from leaklint.findings import Finding
 from leaklint.graph.files import Launch
 from leaklint.interpreter.interpreter import Surroundings
 from leaklint.project.roots import Roots
+from leaklint.report.causes import causes
 from leaklint.report.full import show
 from leaklint.report.streams import warn
 from leaklint.sources import read
@@ -57,11 +58,14 @@ class Watcher:
                 print(f"leaklint could not check this cell: {error!r}", file=sys.stderr)
             self._has_failed = True
             return
+        new = []
         for finding in findings:
             key = (finding.code, fingerprint(finding))
             if key not in self._shown:
                 self._shown.add(key)
-                print(show(finding, colour=not os.environ.get("NO_COLOR")), file=sys.stderr)
+                new.append(finding)
+        for cause in causes(new):
+            print(show(cause, colour=not os.environ.get("NO_COLOR")), file=sys.stderr)
 
     def _check(self, number: int, text: str, failed_line: int | None) -> list[Finding]:
         cell = read.cell(number, text)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import dropwhile
 
 from leaklint.analysis.summary import Route
-from leaklint.findings import SEVERITIES, Finding, Label
+from leaklint.findings import SEVERITIES, Finding, Label, Span
 from leaklint.rules import RULES
 
 MAX_PROGRAMS_NAMED = 20
@@ -90,12 +90,16 @@ def _at_step(leak: list[Route], paths: Paths) -> list[Finding]:
 def _respelled(finding: Finding, named: Named, paths: Paths) -> Finding:
     """An imported file is known by its absolute path, and a named one is shown as it was named."""
 
-    def spelled(label: Label) -> Label:
-        path = named(paths[label.span.path]) or label.span.path
-        return label._replace(span=label.span._replace(path=path))
+    def spelled(span: Span) -> Span:
+        return span._replace(path=named(paths[span.path]) or span.path)
 
+    def moved(label: Label) -> Label:
+        return label._replace(span=spelled(label.span))
+
+    division = finding.division
     return finding._replace(
-        primary=spelled(finding.primary),
-        statement=spelled(finding.statement),
-        trace=tuple(map(spelled, finding.trace)),
+        primary=moved(finding.primary),
+        statement=moved(finding.statement),
+        trace=tuple(map(moved, finding.trace)),
+        division=division and division._replace(spans=tuple(map(spelled, division.spans))),
     )

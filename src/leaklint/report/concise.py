@@ -8,4 +8,5 @@ from leaklint.report.text import headline, location
 
 def render(run: Run) -> Iterator[str]:
     for finding in run.findings:
-        yield f"{location(finding.span)}: {finding.code} {headline(finding)}\n"
+        message = headline(finding.severity, finding.message)
+        yield f"{location(finding.span)}: {finding.code} {message}\n"

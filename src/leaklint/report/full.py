@@ -1,4 +1,4 @@
-"""Each finding with its annotated source, why it matters and what to do."""
+"""Each cause with its annotated source, why it matters and what to do."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ import click
 
 from leaklint.findings import Finding, Label
 from leaklint.report import Run
+from leaklint.report.causes import Cause, causes, source_line
 from leaklint.report.text import clipped, headline, location, printable, summary
 
 MAX_LINES = 5
@@ -15,48 +16,56 @@ _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
 def render(run: Run) -> Iterator[str]:
-    for finding in run.findings:
-        yield show(finding, run.colour) + "\n"
+    for cause in causes(run.findings):
+        yield show(cause, run.colour) + "\n"
     yield summary(run) + "\n"
 
 
-def show(finding: Finding, colour: bool) -> str:
+def show(cause: Cause, colour: bool) -> str:
     def paint(text: str, shade: str | None = "blue") -> str:
         return click.style(text, fg=shade, bold=True) if colour else text
 
-    shade = _COLOURS[finding.severity]
-    labels = [finding.primary, *finding.trace]
+    def excerpt(label: Label, is_step: bool) -> Iterator[str]:
+        is_first = label is steps[0]
+        yield bar if is_first else f" {margin}{paint(':::')} {location(label.span)}"
+        for number, source, indent, width in _rows(label):
+            yield f"{paint(f' {number:>{len(margin)}} |')} {source}".rstrip()
+            if width:
+                mark = ("^" if is_step else "-") * width
+                if number == str(label.span.end_line):
+                    mark = f"{mark} {printable(label.text)}".rstrip()
+                yield f"{bar} {' ' * indent}{paint(mark, shade if is_step else 'blue')}"
+        yield bar
+
+    first, steps = cause.first, [statement.label for statement in cause.statements]
+    labels = [label for step, stops in cause.statements for label in (step, *stops)] + cause.trace
+    shade = _COLOURS[first.severity]
     margin = " " * len(str(max(label.span.end_line for label in labels)))
     bar = paint(f" {margin} |")
-    lines = [
-        f"{paint(location(finding.span), None)}: {paint(finding.code, shade)} {headline(finding)}"
-    ]
+    message = headline(first.severity, cause.headline)
+    lines = [f"{paint(location(first.span), None)}: {paint(first.code, shade)} {message}"]
     for label in labels:
-        if not label.lines:
-            continue
-        is_primary = label is finding.primary
-        lines.append(bar if is_primary else f" {margin}{paint(':::')} {location(label.span)}")
-        for number, source, indent, width in _rows(label):
-            lines.append(f"{paint(f' {number:>{len(margin)}} |')} {source}".rstrip())
-            if width:
-                mark = ("^" if is_primary else "-") * width
-                text = (
-                    f"{mark} {printable(label.text)}"
-                    if number == str(label.span.end_line)
-                    else mark
-                )
-                lines.append(
-                    f"{bar} {' ' * indent}{paint(text.rstrip(), shade if is_primary else 'blue')}"
-                )
+        if label.lines:
+            lines += excerpt(label, label in steps)
+    for heading, listed in cause.rest.items():
+        lines.append(f" {margin} {paint('=')} {printable(heading)}")
+        lines += [f"{bar} {location(at.span)}: {printable(source_line(at))}" for at in listed]
         lines.append(bar)
-    fix = (
-        finding.fix
-        and f"{finding.fix.message} (`--fix{'' if finding.fix.safe else ' --unsafe-fixes'}`)"
-    )
-    for title, text in (("why", finding.note), ("help", finding.help), ("fix", fix or "")):
-        if text:
-            lines.append(f" {margin} {paint('=')} {paint(title, None)}: {printable(text)}")
+    for title, remarks in (
+        ("why", cause.notes),
+        ("help", cause.helps),
+        ("fix", cause.remarks(_fix)),
+    ):
+        lines += [
+            f" {margin} {paint('=')} {paint(title, None)}{scope}: {printable(text)}"
+            for text, scope in remarks
+        ]
     return "\n".join(lines) + "\n"
+
+
+def _fix(finding: Finding) -> str:
+    fix = finding.fix
+    return f"{fix.message} (`--fix{'' if fix.safe else ' --unsafe-fixes'}`)" if fix else ""
 
 
 def _rows(label: Label) -> Iterator[tuple[str, str, int, int]]:

@@ -1,10 +1,12 @@
-"""GitHub Actions workflow commands."""
+"""GitHub Actions workflow commands: one annotation for each cause, at its first statement."""
 
 from collections.abc import Iterator
 
+from leaklint.findings import Label
 from leaklint.report import Run
-from leaklint.report.physical import Locator, description
-from leaklint.report.text import location, without_controls
+from leaklint.report.causes import Cause, causes, source_line
+from leaklint.report.physical import Locator, with_cell
+from leaklint.report.text import location, printable, without_controls
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
@@ -17,7 +19,8 @@ def _escaped(text: str, also: str = "") -> str:
 
 def render(run: Run) -> Iterator[str]:
     locator = Locator(run)
-    for finding in run.findings:
+    for cause in causes(run.findings):
+        finding = cause.first
         span = locator.span(finding.span)
         properties: dict[str, object] = {
             "title": f"leaklint ({finding.code})",
@@ -29,10 +32,29 @@ def render(run: Run) -> Iterator[str]:
         }
         if span.line != span.end_line:
             del properties["col"], properties["endColumn"]
-        lines = [f"{finding.code} {description(finding)}"]
-        lines += [f"{location(label.span)}: {label.text}" for label in finding.trace]
-        lines += [f"help: {finding.help}"] if finding.help else []
         listed = ",".join(
             f"{key}={_escaped(str(value), ':,')}" for key, value in properties.items()
         )
-        yield f"::{_LEVELS[finding.severity]} {listed}::{_escaped(chr(10).join(lines))}\n"
+        yield f"::{_LEVELS[finding.severity]} {listed}::{_escaped(chr(10).join(_message(cause)))}\n"
+
+
+def _message(cause: Cause) -> Iterator[str]:
+    """A long list comes last, so that a message which is cut short keeps its help."""
+    yield f"{cause.first.code} {with_cell(cause.headline, cause.first.span)}"
+    for label, stops in cause.statements if len(cause.findings) > 1 else ():
+        yield _statement(label)
+        yield f"  {label.text}"
+        yield from (f"  {_stop(stop)}" for stop in stops)
+    yield from map(_stop, cause.trace)
+    yield from (f"help{scope}: {text}" for text, scope in cause.helps)
+    for heading, labels in cause.rest.items():
+        yield heading
+        yield from map(_statement, labels)
+
+
+def _statement(label: Label) -> str:
+    return f"{location(label.span)}: {printable(source_line(label))}"
+
+
+def _stop(label: Label) -> str:
+    return f"{location(label.span)}: {label.text}"

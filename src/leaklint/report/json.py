@@ -1,10 +1,11 @@
-"""An array in ruff's shape, plus each finding's trace."""
+"""An array in ruff's shape, plus each finding's trace and cause."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 
 from leaklint.findings import Finding, Fix, Label, Span
-from leaklint.report import Run
+from leaklint.report import Run, relative
 from leaklint.report.text import as_json
 from leaklint.rules import RULES
 
@@ -42,7 +43,15 @@ def finding_fields(finding: Finding) -> dict[str, object]:
         "help": finding.help,
         "trace": [stop_fields(label) for label in (finding.primary, *finding.trace) if label.text],
         "fix": finding.fix and _fix(finding.fix),
+        "cause": _cause(finding),
     }
+
+
+def _cause(finding: Finding) -> str:
+    """The same however the files were named, and in any copy of the working directory."""
+    code, (spans, turn), message = finding.cause
+    places = [(relative(os.path.abspath(span.path)), *span[1:]) for span in spans]
+    return hashlib.sha256(ascii((code, places, turn, message)).encode()).hexdigest()[:16]
 
 
 def _fix(fix: Fix) -> dict[str, object]:

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from leaklint.findings import SEVERITIES, Finding, Span
+from leaklint.findings import SEVERITIES, Finding, Severity, Span, by_cause
 from leaklint.report import HeldBack, Run, relative
 
 MAX_REASONS = 3
@@ -30,16 +30,18 @@ def as_json(value: object) -> str:
     return json.dumps(value, indent=2).replace(_LOG_COMMAND, r"##\u005b") + "\n"
 
 
+def file_name(path: str) -> str:
+    name = printable(relative(path))
+    return os.path.join(os.curdir, name) if f"{name}:".lstrip().startswith("::") else name
+
+
 def location(span: Span) -> str:
     cell = "" if span.cell is None else f"cell {span.cell}:"
-    path = printable(relative(span.path))
-    if f"{path}:".lstrip().startswith("::"):
-        path = os.path.join(os.curdir, path)
-    return f"{path}:{cell}{span.line}:{span.column}"
+    return f"{file_name(span.path)}:{cell}{span.line}:{span.column}"
 
 
-def headline(finding: Finding) -> str:
-    return printable(("note: " if finding.severity == "note" else "") + finding.message)
+def headline(severity: Severity, message: str) -> str:
+    return printable(("note: " if severity == "note" else "") + message)
 
 
 def counted(count: int, noun: str) -> str:
@@ -87,7 +89,9 @@ def summary(run: Run) -> str:
     if run.skipped and not run.files:
         return f"Nothing was checked. {skipped(run.skipped)}"
     text = f"Found {by_level(run.findings)}" if run.findings else "No findings"
-    text += f" in {counted(run.files, 'file')}."
+    text += f" in {counted(run.files, 'file')}"
+    causes = len(by_cause(run.findings))
+    text += f", from {counted(causes, 'cause')}." if causes < len(run.findings) else "."
     if run.skipped:
         text += f" {skipped(run.skipped)}"
     if run.fixed:

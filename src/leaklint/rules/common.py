@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from leaklint.catalog.scikit_learn import WITHOUT_TRANSFORM
 from leaklint.graph.events import Fit, Placement, Prediction
-from leaklint.graph.rows import Division, Kind, Rows, latest_first
+from leaklint.graph.rows import Division, Kind, Op, Rows, Step, latest_first
 from leaklint.graph.site import Site
 from leaklint.queries.flow import Flow
 from leaklint.queries.learned import Leak, LeakKind
@@ -28,6 +29,11 @@ class Report(NamedTuple):
     """Asked once the whole program has been seen, with the functions that nothing calls."""
     is_of_program: bool = False
     """It is about the checked program as a whole, so it is placed there wherever its site is."""
+    division: Division | None = None
+    """The first that the step reaches. The reports of one rule on one division are one cause."""
+    plural: str = ""
+    """What several such statements do, worded to follow "3 statements". It heads a cause whose
+    messages differ."""
 
 
 def quoted(name: str, default: str = "the data") -> str:
@@ -42,7 +48,15 @@ def divided(division: Division) -> str:
 def division_stop(division: Division, first: bool = True) -> Stop:
     if division.implied and not division.inputs:
         return division.site, "this separate table is held out"
+    if _is_by_filter(division):
+        return division.site, f"{'then' if first else 'and other'} held-out rows are picked here"
     return division.site, f"{'then' if first else 'and also'} {divided(division)} here"
+
+
+def _is_by_filter(division: Division) -> bool:
+    """Its site is where the held-out rows are picked, which may be far from the training rows."""
+    step = division.parts[-1].cause if division.implied else None
+    return isinstance(step, Step) and step.op in (Op.FILTER, Op.SELECT)
 
 
 def use_stop(use: Fit | Prediction) -> Stop:
@@ -77,7 +91,8 @@ def leaks(flow: Flow, kind: LeakKind) -> Iterator[Leak]:
 
 def leak_trace(leak: Leak) -> list[Stop]:
     computed = leak.learning.computed
-    trace = [(computed, "computed here")] if computed else []
+    is_apart = computed and computed.place != leak.learning.site.place
+    trace = [(computed, "computed here")] if computed and is_apart else []
     trace.append(division_stop(leak.division))
     return [*trace, use_stop(leak.use)] if leak.use else trace
 
@@ -92,6 +107,8 @@ def seen_rows(leak: Leak) -> str:
 
 def move_into_training(leak: Leak) -> str:
     name = quoted(leak.learning.name)
+    if leak.learning.transformer and leak.learning.name in WITHOUT_TRANSFORM:
+        return f"{name} has no `transform`; use a step that has, and fit it on the training rows"
     if leak.division.internal:
         return f"put {name} in a `Pipeline` with the model, and pass that to `{leak.division.name}`"
     if leak.division.kind is Kind.FOLDS:

@@ -49,4 +49,6 @@ def check(flow: Flow) -> Iterator[Report]:
             "production",
             "if the repeats are real observations, keep them and split by group "
             "(`GroupShuffleSplit`)",
+            division=change.divisions[0],
+            plural=f"drop repeated rows before the data is {common.divided(change.divisions[0])}",
         )

@@ -60,4 +60,7 @@ def check(flow: Flow) -> Iterator[Report]:
                         "a fold with too few rows of the rare class raises an error or scores NaN",
                         "set the neighbour count below the rare class's size in the smallest "
                         "training fold",
+                        division=division,
+                        plural="keep a default neighbour count inside "
+                        f"`{division.splitter.name}` folds",
                     )

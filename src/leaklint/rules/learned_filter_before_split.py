@@ -48,4 +48,7 @@ def check(flow: Flow) -> Iterator[Report]:
             limits + common.change_trace(change),
             "the hard rows leave the held-out part too, so the score is too good",
             "split first, then compute the rule on the training part and filter only that part",
+            division=division,
+            plural="drop rows by rules computed from the data, "
+            f"before it is {common.divided(division)}",
         )

@@ -62,6 +62,8 @@ def check(flow: Flow) -> Iterator[Report]:
             note,
             common.resample_training_only(change),
             change,
+            division=change.divisions[0],
+            plural="oversample the data before it is cut into folds",
         )
 
 

@@ -49,4 +49,6 @@ def check(flow: Flow) -> Iterator[Report]:
                 "high",
                 common.resample_training_only(change),
                 change,
+                division=change.divisions[0],
+                plural="oversample the data before it is split",
             )

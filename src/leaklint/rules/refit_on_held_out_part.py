@@ -33,6 +33,7 @@ from leaklint.queries.flow import Flow
 from leaklint.queries.learned import LeakKind
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
+from leaklint.rules.sizes import size_of
 
 
 def check(flow: Flow) -> Iterator[Report]:
@@ -47,10 +48,12 @@ def check(flow: Flow) -> Iterator[Report]:
             else f"{name} is fitted on {held}",
             "learns from the held-out part here",
             split + ([common.use_stop(leak.use)] if leak.use else []),
-            "the model is scored on features unlike its training features; for plain scaling the "
-            "gap is small",
+            "the model is scored on features unlike its training features; "
+            + size_of(learning).apart,
             "compute the statistic on the training part, and apply that value here"
             if learning.by_hand
             else f"fit {name} on the training part only, and call `transform` here",
             leak,
+            division=leak.division,
+            plural="learn from the held-out part, whose features they then change",
         )

@@ -46,4 +46,6 @@ def check(flow: Flow) -> Iterator[Report]:
             f"score on {quoted(step.subject, 'the held-out part')} as it is; resample only the "
             "training part",
             change,
+            division=change.division,
+            plural="resample held-out rows",
         )

@@ -42,4 +42,6 @@ def check(flow: Flow) -> Iterator[Report]:
                 common.change_trace(change),
                 "the score describes only the rows that were kept",
                 "check that the same rows are left out in production",
+                division=change.divisions[0],
+                plural=f"change the rows before the data is {common.divided(change.divisions[0])}",
             )

@@ -7,7 +7,8 @@ rescaling the target alone are not reported. A statistic of the target is LK302.
 ## Why it matters
 
 The held-out rows shape their own features. One mean or median usually moves the score very
-little. Statistics of small groups can move it more.
+little. Statistics of small groups, counts of rare values and ranks in a small table can move it
+more.
 
 ## Example
 
@@ -34,17 +35,30 @@ from leaklint.queries.flow import Flow
 from leaklint.queries.learned import LeakKind
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
+from leaklint.rules.sizes import size_of
 
 
 def check(flow: Flow) -> Iterator[Report]:
     for leak in common.leaks(flow, LeakKind.STATISTIC):
+        learning = leak.learning
+        if learning.relevance:
+            message = "columns are picked by their correlations over"
+            label = "held-out rows help to pick the columns here"
+            advice = "pick the columns on the training rows only, and keep those in both parts"
+        else:
+            message = f"the features take a statistic ({quoted(learning.name)}) of"
+            label = "a statistic of held-out rows is applied here"
+            advice = (
+                "compute the statistic on the training rows only, and apply that value to both "
+                "parts"
+            )
         yield Report(
-            leak.learning.site,
-            f"the features take a statistic ({quoted(leak.learning.name)}) of "
-            f"{common.seen_rows(leak)}",
-            "a statistic of held-out rows is applied here",
+            learning.site,
+            f"{message} {common.seen_rows(leak)}",
+            label,
             common.leak_trace(leak),
-            "the held-out rows shape their own features; one mean or median moves the score very "
-            "little",
-            "compute the statistic on the training rows only, and apply that value to both parts",
+            f"the held-out rows shape their own features; {size_of(learning).shared}",
+            advice,
+            division=leak.division,
+            plural="shape the features by statistics that include the held-out rows",
         )

@@ -53,4 +53,6 @@ def check(flow: Flow) -> Iterator[Report]:
             if learning.by_hand or learning.relevance
             else common.move_into_training(leak),
             leak,
+            division=leak.division,
+            plural="learn from the labels of held-out rows",
         )

@@ -7,8 +7,9 @@ unlabelled submission file that is never scored are not reported.
 ## Why it matters
 
 The held-out rows shape their own features. For plain scaling the effect on the score is usually
-tiny, under 0.001 in one measurement. It grows on small tables, and with imputers and projections
-that learn more.
+tiny, under 0.001 in one measurement. That figure says nothing of steps that learn more. An
+imputer's effect grows with the share of missing values. That of a vectoriser, a projection, an
+embedding or a clustering grows as the rows get fewer.
 
 ## Example
 
@@ -34,6 +35,7 @@ from leaklint.queries.flow import Flow
 from leaklint.queries.learned import LeakKind
 from leaklint.rules import common
 from leaklint.rules.common import Report, quoted
+from leaklint.rules.sizes import size_of
 
 
 def check(flow: Flow) -> Iterator[Report]:
@@ -43,8 +45,9 @@ def check(flow: Flow) -> Iterator[Report]:
             f"{quoted(leak.learning.name)} is fitted on {common.seen_rows(leak)}",
             "learns from held-out rows here",
             common.leak_trace(leak),
-            "the held-out rows shape their own features; for plain scaling the score moves very "
-            "little",
+            f"the held-out rows shape their own features; {size_of(leak.learning).shared}",
             common.move_into_training(leak),
             leak,
+            division=leak.division,
+            plural="fit transformers on data that includes the held-out rows",
         )

@@ -48,4 +48,7 @@ def check(flow: Flow) -> Iterator[Report]:
             "balance",
             common.resample_training_only(change),
             change,
+            division=change.divisions[0],
+            plural=f"undersample the data before it is {common.divided(change.divisions[0])}, "
+            "which changes the held-out class prevalence",
         )
