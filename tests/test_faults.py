@@ -74,7 +74,7 @@ def test_a_finding_that_cannot_be_placed_loses_only_itself(monkeypatch):
     monkeypatch.setattr(
         verdicts.Way,
         "finding",
-        lambda way, code, home: (fail if code == "LK101" else place)(way, code, home),
+        lambda way, code, *rest: (fail if code == "LK101" else place)(way, code, *rest),
     )
     assert found(TWO_LEAKS) == [("LK001", 1), ("LK201", 6)]
 

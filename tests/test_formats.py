@@ -194,7 +194,11 @@ def test_a_diff_of_odd_names_is_text_and_applies(command):
 def test_markdown_fits_a_job_summary_and_keeps_the_errors():
     (error,), (note,) = leaklint.check("é.py", source=LEAKY), leaklint.check(source=NOTE_ONLY)
     huge = error._replace(primary=error.primary._replace(lines=("é" * 2**20,)))
-    text = "".join(report.render("markdown", report.Run([huge] + [note] * 5000 + [error] * 500)))
+    findings = [
+        finding._replace(division=finding.division._replace(turn=turn))  # each its own cause
+        for turn, finding in enumerate([huge] + [note] * 5000 + [error] * 500)
+    ]
+    text = "".join(report.render("markdown", report.Run(findings)))
     assert 2**19 < len(text.encode()) < 2**20 and text.count("### LK101") == 500
     notes = 5000 - text.count("### LK105")
     assert f"**{notes + 1:,} findings left out**" in text
