@@ -15,8 +15,8 @@ from leaklint.graph.graph import Graph
 from leaklint.graph.rows import Op, Rows, Step
 from leaklint.graph.site import Site
 from leaklint.queries.flow import Flow
-from leaklint.queries.holdout import are_read, code_of, origins
-from leaklint.queries.lineage import Lineage
+from leaklint.queries.holdout import are_read, code_of
+from leaklint.queries.lineage import Lineage, origins
 from leaklint.queries.scores import Evaluation, evaluations, is_below, way_to
 from leaklint.rules.common import quoted
 

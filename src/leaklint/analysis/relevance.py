@@ -20,6 +20,7 @@ from leaklint.sources.program import Screen
 _ACTIONS = frozenset[str]().union(*WORDS.values())
 _CHOOSES = frozenset({"min", "max"})
 _OUT_OF_BAG = ".oob_"
+_INDEX = re.compile(r"\[(\w++)[\],]")
 _WORD = re.compile(r"\w+")
 _CALLED = re.compile(r"(\w++|[)\]]) *+\(")
 _CALLED_BY_NAME = re.compile(r"(?<![\w.])(\w++)\(")
@@ -91,7 +92,8 @@ def _parts(code: str, defined: set[str], parameters: list[str]) -> set[str]:
         words = _WORD.findall(value)
         is_divided = not (WORDS["divides"].isdisjoint(words) and defined.isdisjoint(words))
         is_unpacked = not parts.isdisjoint(words) or value.strip() in given
-        if is_divided or ("," in names + target and is_unpacked):
+        is_indexed = not parts.isdisjoint(_INDEX.findall(value))
+        if is_divided or is_indexed or ("," in names + target and is_unpacked):
             parts.update(_WORD.findall(names + target))
     return parts
 

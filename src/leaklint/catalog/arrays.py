@@ -31,8 +31,8 @@ TABLES = {
         *entries("choice", "choice", "replace", signature="a size replace weights=p"),
         *entries("choice", "randint integers", "replace", signature="low a=high size"),
         *entries("generator", "default_rng RandomState Generator"),
-        *entries("random_mask", "rand random random_sample uniform randn standard_normal"),
-        *entries("augment", "flip fliplr flipud rot90"),
+        *entries("random_mask", "rand random random_sample uniform randn standard_normal normal"),
+        *entries("augment", "flip fliplr flipud rot90 roll"),
         *entries("choose", "argmax argmin nanargmax nanargmin"),
         *entries(
             "statistic",

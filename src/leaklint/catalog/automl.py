@@ -36,6 +36,3 @@ TABLES = {
         *entries("splitter", "RandomSplitter", "random"),
     ],
 }
-
-TUNING = r"optimi[sz]|minimi[sz]|maximi[sz]|fmin|tun(?:e|ing)|search|brute|evolution|anneal|^run$"
-"""In the name of any library's call that tries a function of the user's on many settings."""

@@ -27,7 +27,7 @@ TABLES = {
             "MathFeatures RelativeFeatures GeoDistanceFeatures LogTransformer PowerTransformer "
             "ReciprocalTransformer ArcsinTransformer ArcSinhTransformer DatetimeFeatures "
             "DatetimeSubtraction DatetimeOrdinal OneHotEncoder StringSimilarityEncoder "
-            "CategoricalImputer AddMissingIndicator DropMissingData MatchCategories "
+            "AddMissingIndicator DropMissingData MatchCategories "
             "MatchVariables TextFeatures LagFeatures WindowFeatures ExpandingWindowFeatures",
         ),
         *entries(
@@ -37,12 +37,15 @@ TABLES = {
             "transformer",
             "Winsorizer EqualFrequencyDiscretiser EqualWidthDiscretiser GeometricWidthDiscretiser "
             "CountFrequencyEncoder RareLabelEncoder BoxCoxTransformer YeoJohnsonTransformer "
-            "LogCpTransformer CyclicalFeatures DropCorrelatedFeatures "
+            "DropCorrelatedFeatures "
             "DropConstantFeatures DropDuplicateFeatures DropHighPSIFeatures "
             "SmartCorrelatedSelection",
             "learns",
         ),
         *entries("transformer", "MeanNormalizationScaler", "learns", "scales"),
+        *entries("transformer", "CategoricalImputer", signature="imputation_method"),
+        *entries("transformer", "CyclicalFeatures", "learns", signature="variables max_values"),
+        *entries("transformer", "LogCpTransformer", "learns", signature="variables base C"),
         *entries("transformer", "OutlierTrimmer", "removes"),
         *entries(
             "transformer",

@@ -13,11 +13,12 @@ FunctionRole = Literal[
     "split", "split_parts", "split_table", "split_inside", "cross_validate",
     # Calls that pick or copy rows
     "run_sampler", "resample", "shuffle", "choice", "positions", "random_mask", "repeat", "stack",
-    "unique", "where", "delete", "compress", "subset", "loader", "augment",
+    "unique", "where", "delete", "compress", "subset", "augment",
     # Calls that learn
     "statistic", "rescale", "train", "metric", "choose", "product", "solve", "initialise",
     # Calls that make or pass on rows
     "fresh", "table", "dataset", "column", "column_statistic", "combine", "keep", "clone", "seed",
+    "dates", "record", "weighted_sampler",
     "partial", "generator", "delayed", "configure", "search_path", "exit", "scalar",
     # Files and paths
     "load", "load_parts", "unpickle", "load_settings", "load_model", "save", "open", "archive",

@@ -31,7 +31,7 @@ TABLES = {
     "neuroHarmonize": entries(
         "rescale", "harmonizationLearn", "mixes", signature="X=data y=covars"
     ),
-    "neurocombat_sklearn": entries("transformer", "CombatModel", "learns"),
+    "neurocombat_sklearn": entries("transformer", "CombatModel", "learns", "mixes"),
     "pyod": entries("transformer", "*", "detector"),
     "optbinning": entries("transformer", "BinningProcess OptimalBinning", "learns", "supervised"),
     "mrmr": entries(

@@ -32,6 +32,7 @@ TABLES = {
         *entries("reshape", "melt"),
         *entries("unique", "unique"),
         *entries("column", "col"),
+        *entries("dates", "to_datetime"),
     ],
     "polars": [
         *entries(

@@ -39,6 +39,7 @@ TABLES = {
         *entries("load_model", "load_model"),
         *entries("save", "save_model", signature="X=model path=filepath"),
         *entries("clone", "clone_model"),
+        *entries("compare", "equal", "equal"),
         *entries("split_parts", "split_dataset", signature="X=dataset"),
         *entries("dataset", "from_tensor_slices", signature="X=tensors"),
         *entries("load", "load_img read_file", "one_row"),
@@ -62,8 +63,8 @@ TABLES = {
         *entries("unpickle", "load"),
         *entries("dataset", "TensorDataset", signature="X y"),
         *entries("subset", "Subset", signature="X=dataset indices"),
-        *entries("loader", "DataLoader", signature="X=dataset batch_size shuffle indices=sampler"),
-        *entries("model", "WeightedRandomSampler", "balances"),
+        *entries("subset", "DataLoader", signature="X=dataset batch_size shuffle indices=sampler"),
+        *entries("weighted_sampler", "WeightedRandomSampler"),
         *entries("repeat", "repeat_interleave", signature="X=input repeats axis=dim"),
         *entries("seed", "manual_seed"),
         *entries(
@@ -79,6 +80,7 @@ TABLES = {
         *entries("positions", "arange"),
         *entries("positions", "randperm", "random"),
         *entries("fresh", "zeros ones empty"),
+        *entries("random_mask", "rand randn randn_like"),
         *entries("augment", "flip fliplr rot90"),
         *entries("statistic", "mean std var median sum", signature="X=input axis=dim"),
         *entries("statistic", "amin amax min max", "extreme", signature="X=input axis=dim"),
@@ -99,5 +101,8 @@ PART_METHODS = words(
     "class_encode_column with_format with_transform flatten"
 )
 """Methods of a dict of Hugging Face data sets, which apply to each of them."""
-ACCURACIES = words("accuracy acc binary_accuracy categorical_accuracy sparse_categorical_accuracy")
+ACCURACIES = words(
+    "accuracy acc binary_accuracy categorical_accuracy sparse_categorical_accuracy Accuracy "
+    "BinaryAccuracy CategoricalAccuracy SparseCategoricalAccuracy"
+)
 NETWORK_BASES = frozenset({"Module", "Model", "LightningModule"})

@@ -103,15 +103,17 @@ _TRANSFORMERS = [
         "Isomap LocallyLinearEmbedding TSNE MDS SpectralEmbedding Nystroem KMeans MiniBatchKMeans "
         "BisectingKMeans Birch FeatureAgglomeration BernoulliRBM RandomTreesEmbedding "
         "KNeighborsTransformer RadiusNeighborsTransformer ClassicalMDS GaussianMixture "
-        "BayesianGaussianMixture AgglomerativeClustering HDBSCAN OPTICS MeanShift "
+        "BayesianGaussianMixture AgglomerativeClustering MeanShift "
         "SpectralClustering AffinityPropagation",
         "learns",
     ),
+    *_known("transformer", "HDBSCAN OPTICS", "learns", "detector"),
+    *_known("transformer", "SelectKBest", "learns", "supervised", signature="score_func k"),
     *_known("transformer", "SimpleImputer Imputer", "learns", "fills"),
     *_known("transformer", "KNNImputer IterativeImputer", "learns", "fills", "mixes"),
     *_known(
         "transformer",
-        "SelectKBest SelectPercentile SelectFpr SelectFdr SelectFwe GenericUnivariateSelect RFE "
+        "SelectPercentile SelectFpr SelectFdr SelectFwe GenericUnivariateSelect RFE "
         "TargetEncoder LinearDiscriminantAnalysis NeighborhoodComponentsAnalysis PLSRegression "
         "PLSCanonical PLSSVD CCA",
         "learns",

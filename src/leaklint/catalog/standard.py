@@ -10,7 +10,7 @@ TABLES = {
         *entries("choice", "choices", "replace", signature="a=population * size=k"),
     ],
     "statistics": entries("statistic", "mean fmean median mode stdev pstdev variance quantiles"),
-    "collections": entries("statistic", "Counter", "counts"),
+    "collections": [*entries("statistic", "Counter", "counts"), *entries("record", "namedtuple")],
     "copy": entries("keep", "copy deepcopy", "copies"),
     "functools": entries("partial", "partial"),
     "sys": [*entries("exit", "exit"), *entries("search_path", "path.append path.insert")],

@@ -16,7 +16,11 @@ _ROWS = [
     *entries("tail", "tail", signature="n"),
     *entries("skip", "skip", signature="n=count"),
     *entries("slice", "slice", signature="offset length"),
-    *entries("take", "take reindex nth", signature="indices axis * indices=index indices=labels"),
+    *entries(
+        "take",
+        "take reindex nth",
+        signature="indices axis * indices=index indices=labels indices=count",
+    ),
     *entries("filter", "filter", signature="test * test=items test=function"),
     *entries("filter", "remove", "negated", signature="test"),
     *entries("query", "query", signature="test=expr"),

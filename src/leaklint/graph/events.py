@@ -32,8 +32,10 @@ class Fit:
     """The model, and every estimator inside it."""
     choices: frozenset[Choice] = frozenset()
     """The choices of an epoch that it made itself."""
-    is_guessed: bool = False
-    """Only the shape of the code shows it to be a fit. It counts once its model is scored."""
+    is_stepped: bool = False
+    """For a `backward`, an optimiser's step follows before the gradients are cleared."""
+    guessed_from: str = ""
+    """The call, where only its shape shows it to be a fit. It counts once its model is scored."""
 
     @property
     def samplers(self) -> list[Component]:
@@ -70,6 +72,8 @@ class Guess(Influence):
     """What may be a prediction. It becomes one when it is compared with the truth."""
 
     prediction: Prediction
+    is_named: bool
+    """A name on the way to it speaks of training or predicting. If not, only a metric will do."""
 
 
 @dataclass(eq=False, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from leaklint.graph.columns import Names, Unnamed
 from leaklint.graph.rows import Division, Kind, Op, Path, Rows, Step
-from leaklint.graph.site import compatible
+from leaklint.graph.site import Guard, compatible
 
 MAX_PATHS = 24
 MAX_NODES = 40
@@ -78,6 +78,23 @@ def contradiction(a: Path, b: Path) -> tuple[Rows, Rows] | None:
         for other in b.nodes:
             if one.fact and other.fact and one.fact.contradicts(other.fact):
                 return one, other
+    if dropping := _dropping(a, b):
+        return dropping, b.nodes[-1]
+    if dropping := _dropping(b, a):
+        return a.nodes[-1], dropping
+    return None
+
+
+def _dropping(path: Path, other: Path) -> Rows | None:
+    """The node that drops a stack of pieces, of which the other path leads to one."""
+    for node in path.nodes:
+        stack = node.cause.dropped if type(node.cause) is Step else None
+        if stack and stack.is_union and other.nodes:
+            if any(
+                piece.origin is other.origin and not own_nodes(piece, other)
+                for piece in paths(stack)
+            ):
+                return node
     return None
 
 
@@ -101,14 +118,20 @@ def _tests(node: Rows) -> Names:
 
 
 def rivals(a: Path, b: Path) -> tuple[Rows, Rows] | None:
-    """Two selections, one on each path, that pick differently by the same thing."""
+    """Two selections, one on each path, that pick differently by the same thing.
+
+    Of several such pairs, the likeliest to be a split faces opposite ways, as `<` and `>` do.
+    """
     others = [node for node in own_nodes(b, a) if not _is_random(node) and not _is_unknown(node)]
-    for one in own_nodes(a, b):
+    found = None
+    for one in own_nodes(a, b) if others else ():
         if not _is_random(one) and not _is_unknown(one):
             for other in others:
                 if _tests(one) & _tests(other):
-                    return one, other
-    return None
+                    if one.fact and other.fact and one.fact.holds != other.fact.holds:
+                        return one, other
+                    found = found or (one, other)
+    return found
 
 
 def _may_be_twins(one: Rows, other: Rows) -> bool:
@@ -145,12 +168,12 @@ def _meet(a: Path, b: Path, strict: bool) -> bool:
     return not any(map(_is_unknown, mine)) or all(map(_is_random, theirs))
 
 
-def meet(seen: Rows, held: Rows, strict: bool = False) -> bool:
-    """Whether some of the `held` rows are among the `seen` ones.
+def meet(seen: Rows, held: Rows, strict: bool = False, guard: Guard = ()) -> bool:
+    """Whether some of the `held` rows are among the `seen` ones, in a run that meets the guard.
 
     Unless `strict`, an unknown call is taken to have kept the rows that it was given.
     """
-    return any(_meet(a, b, strict) for a, b in pairs(seen, held))
+    return any(_meet(a, b, strict) for a, b in pairs(seen, held) if compatible(a.guard, guard))
 
 
 def are_cut_apart(one: Rows, other: Rows) -> bool:

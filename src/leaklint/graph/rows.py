@@ -63,6 +63,10 @@ class Step:
     """The order of the rows on which the step works."""
     duplicates: bool = False
     """The drawn rows were stacked onto rows that already hold them."""
+    group_columns: Names = NO_NAMES
+    """The columns whose groups it takes or leaves whole."""
+    is_window: bool = False
+    """It is one bound of a window or a batch that moves with a loop."""
     picks_extremes: bool = False
     """It takes the rows with the largest or the smallest values."""
     is_incidental: bool = False
@@ -106,6 +110,8 @@ class Division:
     """The columns whose groups the division keeps together."""
     read: set[Hashable] = field(default_factory=set)
     """The sides that were used."""
+    open_reads: int = 0
+    """How often side 1 was read, other than to make a value that has not been read yet."""
     named: set[Hashable] = field(default_factory=set)
     """The sides that were given a name other than `_`."""
     learned: Influences = NO_INFLUENCES
@@ -141,6 +147,7 @@ class Rows:
         "guards",
         "is_divided",
         "is_made_up",
+        "is_noise",
         "is_resampled",
         "known_ancestry",
         "loaded",
@@ -176,6 +183,8 @@ class Rows:
         """What the names of the variables that held these rows say they are for."""
         self.is_made_up = False
         """A range of numbers, or a column's distinct values. They are no table's rows."""
+        self.is_noise = False
+        """Random numbers."""
         self.is_divided = isinstance(cause, Division)
         """It, or an ancestor, is a part of a division."""
         self.is_resampled = self.resampling is not None

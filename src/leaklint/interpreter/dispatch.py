@@ -53,7 +53,7 @@ from leaklint.interpreter.state.values import (
     Value,
     constant,
 )
-from leaklint.interpreter.tables import attributes, column_expressions, subscripts
+from leaklint.interpreter.tables import attributes, column_expressions, groups, subscripts
 from leaklint.interpreter.tables.columns import select
 from leaklint.interpreter.tables.operators import without_none
 
@@ -191,6 +191,8 @@ class Dispatcher(Machine):
             return parts[0].derived()
         result = Scalar(self.token(receiver.key, name, *(value.key for value in call.args)))
         result.is_element = isinstance(receiver, Const) or getattr(receiver, "is_element", False)
+        if name in ("tolist", "to_list", "drop", "difference", "copy"):
+            result.listed_at = getattr(receiver, "listed_at", 0)
         return result
 
     def attribute(self, value: Value, name: str) -> Value:
@@ -221,6 +223,8 @@ class Dispatcher(Machine):
                 if member is None:
                     return Method(value.instance.model, name)
                 return classes.member(self, value.instance, member)
+            case Grouped() if name == "nth":
+                return Indexer(groups.one_group(self, value), positional=True)
             case Grouped():
                 return self.item(value, Const(name))
             case Either():

@@ -16,7 +16,7 @@ from leaklint.interpreter.estimators import (
     scoring,
 )
 from leaklint.interpreter.files import archives, configuration, folders, paths, samples, saving
-from leaklint.interpreter.python import builtins, imports
+from leaklint.interpreter.python import builtins, classes, imports
 from leaklint.interpreter.rows import loaders, ordering, sampling, selection, splitting, stacking
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import as_table
@@ -24,6 +24,7 @@ from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
     Bound,
+    Const,
     Data,
     Estimator,
     Grouped,
@@ -50,7 +51,13 @@ from leaklint.interpreter.tables import (
 
 
 def _loaded(m: Machine, call: Call) -> Value:
-    return unknown_calls.function(m, "load", call)
+    """Unknown content, which is the same each time that one path is read."""
+    loaded, path = unknown_calls.function(m, "load", call), call.get(0)
+    if isinstance(loaded, Data) and isinstance(path, Const):
+        same = m.unknown(loaded=True, key=("unpickled", path.key))
+        same.rows.source = same.rows.source or loaded.rows.source
+        return same
+    return loaded
 
 
 FUNCTIONS: dict[Role, Callable[[Machine, Entry, Call], Value]] = {
@@ -80,7 +87,9 @@ FUNCTIONS: dict[Role, Callable[[Machine, Entry, Call], Value]] = {
     "delete": filters.delete,
     "compress": filters.compress,
     "subset": loaders.subset,
-    "loader": loaders.loader,
+    "weighted_sampler": sampling.weighted_sampler,
+    "dates": statistics.dates,
+    "record": classes.record,
     "seed": loaders.seed,
     "load_parts": loaders.load_parts,
     "augment": sampling.augment,

@@ -44,7 +44,7 @@ def _result(m: Machine, name: str, call: Call, package: str) -> Value:
     for part in parts:
         if part.shape is not Shape.SUMMARY or main.shape is Shape.SUMMARY:
             result.influences |= part.influences
-    result.is_encoded = True
+    result.is_encoded, result.is_blank = True, main.is_blank and package in _ELEMENTWISE
     result.mask = main.mask if package in _ELEMENTWISE else None
     return result
 

@@ -12,7 +12,7 @@ from leaklint.graph.gaps import UnknownSource
 from leaklint.graph.identity import Token
 from leaklint.graph.order import Arrangement, Order
 from leaklint.graph.rows import Division, Kind, Op, Rows, Step
-from leaklint.queries.lineage import Lineage, Trial
+from leaklint.queries.lineage import Lineage, Trial, origins
 
 _FILE_NAME = re.compile(r"""([\w.-]+\.[A-Za-z]\w{1,7})["']""")
 _ASSIGNMENT = re.compile(r"(?i)fold|split|train|test|valid|^(?:sub)?set$|usage|partition")
@@ -37,10 +37,6 @@ _UNCLEAR = Holdout("unknown", "not traced: the rows are divided, but it is not k
 @lru_cache(maxsize=256)
 def code_of(node: cst.CSTNode) -> str:
     return cst.Module([]).code_for_node(node)
-
-
-def origins(rows: Rows) -> list[Rows]:
-    return list({path.origin: None for path in overlap.paths(rows)})
 
 
 def file_of(origin: Rows) -> str:

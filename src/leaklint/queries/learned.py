@@ -50,9 +50,11 @@ def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
             continue
         labels, uses = lineage.labels(division), lineage.uses[division]
         feeds: list[tuple[Influences, Names, Fit | Prediction | None]]
-        feeds = [(use.influences, use.columns.names, use) for use in uses]
+        feeds = [
+            (u.influences, u.columns.names, u) for u in uses if not _is_final(lineage, u, division)
+        ]
         examined = set()
-        for influences, features, use in feeds or [(division.learned, frozenset(), None)]:
+        for influences, features, use in feeds if uses else [(division.learned, frozenset(), None)]:
             targets = labels - features
             for learning in in_order((i for i in influences if i[1] not in targets), Learning):
                 if learning in settled or learning in examined:
@@ -64,15 +66,19 @@ def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
                         settled.add(learning)
 
 
+def _is_final(lineage: Lineage, use: Fit | Prediction, division: Division) -> bool:
+    """Whether it is a refit on both parts, or a use of that, which is never scored."""
+    if len(lineage.sides_of(use.rows)[division]) < 2:
+        return False
+    trials = (trial for trial in lineage.trials if use in trial)
+    return not any(trial.prediction.scores for trial in trials)
+
+
 def _kind(
     lineage: Lineage, learning: Learning, division: Division, labels: Names
 ) -> LeakKind | None:
     seen = lineage.sides_seen(learning.rows, division)
-    if (
-        len(seen) < 2
-        or learning.by & division.group_columns
-        or not learning.site.can_meet(division.site)
-    ):
+    if len(seen) < 2 or not learning.site.can_meet(division.site):
         return None
     if any(
         other.kind is Kind.FOLDS
@@ -87,6 +93,8 @@ def _kind(
         return None  # these are the folds by whose scores the columns are picked
     if learning.supervised or _is_from_labels(learning, division, labels):
         return LeakKind.SUPERVISED
+    if learning.by & division.group_columns:
+        return None
     if learning.by_hand and learning.relevance and not learning.compares:
         return None
     outer = lineage.outer_division(learning.rows, division)

@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
 from leaklint.graph import overlap
 from leaklint.graph.closure import closure
-from leaklint.graph.columns import NO_NAMES, Columns, Names
+from leaklint.graph.columns import NO_NAMES, Columns, Names, Written, is_named
 from leaklint.graph.events import Fit, Prediction
 from leaklint.graph.graph import Graph
 from leaklint.graph.rows import Division, Kind, Op, Path, Rows, Step, latest_first
 from leaklint.graph.site import Site
+
+MAX_SAVED = 12
 
 
 class Trial(NamedTuple):
@@ -40,8 +43,11 @@ class Lineage:
         for trial in self.trials:
             if trial.prediction.scores:
                 self._imply(trial)
+        self._imply_by_saving()
         tests = {division for trial in self.trials for division in _made_for(trial)}
-        made = [division for division in graph.divisions if _is_real(division) or division in tests]
+        made = [
+            division for division in graph.divisions if self._is_real(division) or division in tests
+        ]
         for division in made:
             for parent in division.inputs[:]:  # an index may have been used on one side only
                 graph.part(parent, division, 0), graph.part(parent, division, 1)
@@ -54,6 +60,29 @@ class Lineage:
         self._sides[part].append((division, side))
         self._parts.add(part)
         self._nearest.clear()
+
+    def is_part(self, rows: Rows) -> bool:
+        return rows in self._parts
+
+    def _is_real(self, division: Division) -> bool:
+        """A split of which one part is thrown away only takes a subsample."""
+        if division.kind is Kind.FOLDS:
+            return division.internal or division.open_reads > 0 or not self._scores_others(division)
+        if not division.read and any(
+            fit.rows in division.inputs and fit.site.serial > division.site.serial
+            for fit in self.graph.fits
+        ):
+            return False
+        return len(division.read) > 1 or (division.read != {0} and len(division.named) != 1)
+
+    def _scores_others(self, folds: Division) -> bool:
+        """Whether a model that is fitted on the folds' rows is scored on another table."""
+        return any(
+            prediction.scores
+            and not prediction.rows.shares_origin(fit.rows)
+            and any(map(fit.rows.derives_from, folds.parts))
+            for fit, prediction in self.trials
+        )
 
     def sides_of(self, rows: Rows) -> dict[Division, set[Hashable]]:
         """The divisions that the rows have been through, latest first, with the sides taken."""
@@ -88,7 +117,7 @@ class Lineage:
                 side
                 for part in division.parts
                 for owner, side in self._sides[part]
-                if owner is division and overlap.meet(rows, part)
+                if owner is division and overlap.meet(rows, part, guard=division.site.guard)
             }
         return self._sides_seen[rows, division]
 
@@ -145,10 +174,9 @@ class Lineage:
             return
         self._examined.add((fitted, scored))
         if not fitted.shares_origin(scored):
-            origins = [{path.origin: None for path in overlap.paths(r)} for r in (fitted, scored)]
-            for one in origins[0]:
-                for other in origins[1]:
-                    self._add_implied(trial, one, other)
+            for one in origins(fitted):
+                for other in origins(scored):
+                    self._add_implied(trial.prediction.site, one, other)
             return
         cuts = [_cut(a, b) for a, b in overlap.pairs(fitted, scored)]
         if not all(cuts):
@@ -156,24 +184,75 @@ class Lineage:
         made = [cut for cut in cuts if cut]
         # Where each class is cut by itself, it is those cuts that split, not the classes.
         for one, other in [cut for cut in made if not _is_by_value(cut[0])] or made:
-            if not (isinstance(one.cause, Division) and isinstance(other.cause, Division)):
-                self._add_implied(trial, one, other)
+            are_made = isinstance(one.cause, Division) and isinstance(other.cause, Division)
+            if not (are_made or (_is_window(one) and _is_window(other))):
+                self._add_implied(trial.prediction.site, one, other)
 
-    def _add_implied(self, trial: Trial, trained: Rows, held: Rows) -> None:
+    def _imply_by_saving(self) -> None:
+        """Find the split that shows where one table is cut, and both sides are saved."""
+        first = {rows: (site, learned) for rows, site, learned in reversed(self.graph.saved)}
+        tables = [rows for rows in reversed(first) if len(origins(rows)) == 1][:MAX_SAVED]
+        for one, other in combinations(tables, 2):
+            cuts = [overlap.contradiction(a, b) for a, b in overlap.pairs(one, other)]
+            plain = [cut for cut in cuts if cut and all(map(_is_plain_cut, cut))]
+            if plain and all(cuts) and not any(map(self.is_part, plain[0])):
+                division = self._add_implied(first[other][0], *plain[0])
+                division.learned = first[one][1] | first[other][1]
+
+    def _add_implied(self, witness: Site, trained: Rows, held: Rows) -> Division:
         if (trained, held) in self._implied:
-            return
-        site = held.cause.site if held.cause else trial.prediction.site
+            return self._implied[trained, held]
+        site = held.cause.site if held.cause else witness
         in_turns = bool(held.cause and site.loops) and (
-            trial.prediction.site.loops[: len(site.loops)] == site.loops and _varies(held)
+            witness.loops[: len(site.loops)] == site.loops and _varies(held)
         )
         division = Division(Kind.FOLDS if in_turns else Kind.SPLIT, site, "", implied=True)
         division.subject = held.cause.subject if held.cause else ""
         division.identity, division.parts = division, [trained, held]
         division.inputs = [*trained.parents, *held.parents]
         self._implied[trained, held] = division
-        self.witnesses.setdefault(site, trial.prediction.site)
+        division.group_columns = _kept_whole(held)
+        self.witnesses.setdefault(site, witness)
         self._register(trained, division, 0)
         self._register(held, division, 1)
+        return division
+
+
+def origins(rows: Rows) -> list[Rows]:
+    return list({path.origin: None for path in overlap.paths(rows)})
+
+
+def _picker(rows: Rows) -> Step | None:
+    """The step that picks the rows, or else that picks those which were dropped from them."""
+    step = rows.known_step
+    return step.dropped.known_step if step and step.dropped else step
+
+
+def _is_plain_cut(rows: Rows) -> bool:
+    """Whether the rows are picked once, by position or at random."""
+    step = _picker(rows)
+    return step is not None and step.op in (Op.SLICE, Op.DRAW) and not step.varies
+
+
+def _is_window(rows: Rows) -> bool:
+    return rows.known_step is not None and rows.known_step.is_window
+
+
+def _kept_whole(rows: Rows) -> Names:
+    """The columns of which equal values are all taken, or all left."""
+    step = _picker(rows)
+    if step is None or step.op is not Op.SELECT:
+        return step.group_columns if step else NO_NAMES
+    names = step.columns.names
+    is_made_up = (
+        any(
+            isinstance(source.column, Written)
+            for name in names
+            for source in step.columns.known.get(name, ())
+        )
+        and not step.columns.named_inputs - names
+    )
+    return names if len(names) == 1 and all(map(is_named, names)) and not is_made_up else NO_NAMES
 
 
 def _varies(held: Rows) -> bool:
@@ -218,13 +297,8 @@ def _made_for(trial: Trial) -> list[Division]:
         part.cause
         for part in prediction.rows.ancestry - fit.rows.ancestry
         if isinstance(part.cause, Division) and part.cause.read == {1}
-        if fit.site.serial < part.cause.site.serial or fit.site.path != prediction.site.path
+        if fit.site.serial < part.cause.site.serial
+        or fit.site.path != prediction.site.path
+        or fit.rows.is_divided
         if not part.parents[0].is_divided
     ]
-
-
-def _is_real(division: Division) -> bool:
-    """A split of which one part is thrown away only takes a subsample."""
-    if division.kind is Kind.FOLDS or len(division.read) > 1:
-        return True
-    return division.read != {0} and len(division.named) != 1

@@ -14,6 +14,7 @@ from leaklint.queries.lineage import Lineage
 MAX_CLIMB = 50
 SMALL_SHARE = 0.1
 """A draw with replacement of at most this share of all rows is a subsample: few rows repeat."""
+_COUNTS = ("value_counts", "Counter", "bincount", "count", "size", "len")
 _SHRINKS = re.compile(
     r"\b(?:major|\w*majority|(?:under|down)(?:sam\w*)?|normals?"
     r"|non ?fraud\w*|legit(?:imate)?|genuine)\b"
@@ -65,6 +66,8 @@ class RowChanges:
                         continue
                     if division in self._lineage.sides_of(node):
                         continue  # a part was resampled, and is picked out again by its index
+                    if effect is Effect.ADDS and self._keeps_copies_together(node, rows, division):
+                        continue
                     if not division.reports and effect not in (
                         Effect.ADDS,
                         Effect.REMOVES_BY_CLASS,
@@ -97,6 +100,12 @@ class RowChanges:
             ):
                 yield change
             seen |= causes
+
+    def _keeps_copies_together(self, node: Rows, divided: Rows, division: Division) -> bool:
+        if division.splitter and division.splitter.has("given"):
+            return any(other.is_union for other in divided.ancestry - node.ancestry)
+        is_exact = node.resampling is not None and node.resampling.op is not Op.OVERSAMPLE
+        return is_exact and division.implied and bool(division.group_columns)
 
     def _copies_labels(self, change: RowChange) -> bool:
         """Whether the step only keeps the labels in line with copies of the features."""
@@ -173,8 +182,10 @@ class RowChanges:
     def _trims(self, node: Rows, step: Step, labels: Names) -> bool:
         if step.by_value and step.columns.names & labels:
             return False  # it picks a class, even if a statistic defined the classes
-        return any(learning.rows.shares_origin(node) for learning in step.learned) or (
-            step.op is Op.TRIM
+        return step.op is Op.TRIM or any(
+            learning.rows.shares_origin(node)
+            and not (learning.name in _COUNTS and learning.columns <= labels)  # commonest classes
+            for learning in step.learned
         )
 
     def _put_back(self, node: Rows, divided: Rows) -> bool:
@@ -202,7 +213,7 @@ class RowChanges:
                     return cause, Effect.REMOVES_BY_CLASS
             if cause.name == "duplicated":
                 return step, Effect.DEDUPLICATES
-            if self._trims(part, cause, labels):
+            if cause.picks_extremes or self._trims(part, cause, labels):
                 return step, Effect.TRIMS
         return step, Effect.OTHER
 
@@ -210,12 +221,15 @@ class RowChanges:
         if step.by_value:
             return Effect.REMOVES_BY_CLASS if step.columns.names & labels else Effect.OTHER
         selected = self._class_above(node, labels)
-        if not selected and isinstance(step.fraction, float) and step.fraction <= SMALL_SHARE:
+        is_small = isinstance(step.fraction, float) and step.fraction <= SMALL_SHARE
+        if not selected and (is_small or step.is_incidental):
             return Effect.OTHER
         if step.replace and not (selected and self._shrinks(step, selected)):
             return Effect.ADDS
         if selected is None or not self._rejoins(node, selected, divided):
             return Effect.OTHER
+        if self._lineage.is_part(node) and divided is not node:
+            return Effect.OTHER  # the rest of the class is held out, and not thrown away
         if step.fraction is not None and self._same_share_of_all(step, selected, divided):
             return Effect.OTHER
         return Effect.REMOVES_BY_CLASS

@@ -69,6 +69,8 @@ def check(flow: Flow) -> Iterator[Report]:
             [*given, (reported.site, "scored here on the same rows")],
             "the luck of the choice is in the score, so it is a little too high",
             "choose on a validation part cut from the training rows, and score the test part once",
+            division=flow.lineage.held_out_by(tried.prediction)[0],
+            plural="choose on the held-out part whose score is then reported",
         )
 
 
@@ -81,6 +83,6 @@ def _what(choice: Choice) -> str:
     if first.prediction.model.site.node is not last.prediction.model.site.node:
         return "a model"
     is_one_network = first.prediction.model is last.prediction.model and any(
-        fit.is_stateful or fit.is_guessed for fit in last.prediction.fits
+        fit.is_stateful or fit.guessed_from for fit in last.prediction.fits
     )
     return "an epoch" if is_one_network and choice.kind == "comparison" else "a setting"

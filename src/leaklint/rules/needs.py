@@ -1,9 +1,10 @@
 """The words without which a rule cannot find anything, so that a file can be passed over."""
 
+import re
 from collections.abc import Set
 from typing import Literal
 
-from leaklint.catalog import ESTIMATOR_MEMBERS, PACKAGES, TABLE_METHODS, imbalanced
+from leaklint.catalog import ESTIMATOR_MEMBERS, PACKAGES, TABLE_METHODS, imbalanced, shapes
 from leaklint.catalog.entry import Role, Trait, words
 
 Kind = Literal["divides", "fits", "scores", "samplers", "pipelines"]
@@ -29,6 +30,8 @@ PREDICTS = _named("predict", "fit_predict")
 """Predictions are scored by hand when they are compared: `(model.predict(X) == y).mean()`."""
 NETWORKS = _named("model", trait="stateful") | _named("load_model")
 """These predict when they are called: `network(X)`."""
+_BY_SHAPE = "by shape"
+"""Stands among a text's words if it may have a model that the catalog lacks, or save two parts."""
 WORDS: dict[Kind, frozenset[str]] = {
     "divides": _named(
         "split",
@@ -42,12 +45,12 @@ WORDS: dict[Kind, frozenset[str]] = {
         "random_split",
         "named_split",
     )
-    | {"validation_split", "splitfolders", "getattr"},
+    | {"validation_split", "splitfolders", "getattr", _BY_SHAPE},
     "fits": _named("train", "fit", "fit_transform", "fit_predict", "backward"),
     "scores": _named("score", "metric", "loss", "backward")
     | PREDICTS
     | NETWORKS
-    | words("train validation_data eval_set evals valid_sets"),
+    | words("train validation_data eval_set evals valid_sets pyspark"),
     "samplers": _named("sampler") | words("fit_resample fit_sample") | {*imbalanced.TABLES},
     "pipelines": _named("pipeline"),
 }
@@ -65,13 +68,28 @@ _ONLY_WITH["train"] |= {"xgb", "lgb"}
 _ONLY_WITH["cv"] |= {"xgb", "lgb"}
 _ONLY_WITH["getattr"] = {"model_selection"}
 
+_TABLES = words("numpy np pandas pd torch tensorflow jax polars")
+_MODEL_WORD = re.compile(f"{shapes.TRAINING}|{shapes.PREDICTING}")
+_OTHER_MODELS = re.compile(
+    r"\.T *+(?:@|,|\.dot)|lstsq|feed_dict|Session\(|grad\(|def (?:fit|update|step)\(|\.train\(\w"
+)
+_CALLED = re.compile(r"\b([a-z_]\w*+)\(")
+_SAVES = re.compile(rf"\.(?:{'|'.join(sorted(_named('save')))})\(")
 _SEPARATORS = bytes(c if chr(c).isalnum() or c == 95 else 32 for c in range(128)) + b" " * 128
 
 
 def words_in(text: str) -> set[str]:
     """The ASCII words of a text. Those after an escaped line end count too."""
     ascii_text = text.replace("\\n", " ").encode("ascii", "replace")
-    return set(ascii_text.translate(_SEPARATORS).decode().split())
+    found = set(ascii_text.translate(_SEPARATORS).decode().split())
+    if not found.isdisjoint(_TABLES) and (
+        not found.isdisjoint(METRICS)
+        or _OTHER_MODELS.search(text)
+        or _MODEL_WORD.search(" ".join({*_CALLED.findall(text)} - ESTIMATOR_MEMBERS.keys()).lower())
+        or len(_SAVES.findall(text)) > ("savez" not in found)
+    ):
+        found.add(_BY_SHAPE)
+    return found
 
 
 def kinds_among(seen: Set[str]) -> set[Kind]:

@@ -63,15 +63,15 @@ CORRELATIONS = Size(
 )
 
 _TRANSFORMERS = (
-    ("Vectorizer|Tfidf|IDF", TEXT),
+    ("Vectoriz|Tfidf|IDF|Tokenizer|2Vec|FastText", TEXT),
     ("PCA|SVD|NMF|ICA|FactorAnalysis|LatentDirichlet|DictionaryLearning", PROJECTION),
     ("TSNE|UMAP|MDS|Isomap|(Linear|Spectral)Embedding", EMBEDDING),
-    ("KMeans|Birch|Agglomeration", CLUSTERING),
+    ("KMeans|Birch|Agglomerati|Clustering|Mixture|MeanShift|DBSCAN|OPTICS|Affinity", CLUSTERING),
     ("Correlated", CORRELATIONS),
     ("Count.*Encoder", COUNTS),
 )
 _STATISTICS = (
-    ("groupby|pivot", GROUPS),
+    ("pivot|crosstab", GROUPS),
     ("[cC]ount|size", COUNTS),
     ("rank|qcut|quantile_transform", RANKS),
 )

@@ -30,7 +30,7 @@ from collections.abc import Iterator
 
 from leaklint.graph import overlap
 from leaklint.graph.events import Fit, Prediction
-from leaklint.graph.rows import Division, Kind
+from leaklint.graph.rows import Division, Kind, Op
 from leaklint.queries.flow import Flow
 from leaklint.queries.lineage import Trial
 from leaklint.queries.row_changes import Effect
@@ -53,14 +53,22 @@ def check(flow: Flow) -> Iterator[Report]:
         for division in flow.lineage.separating(trial)
         if 0 in flow.lineage.sides_of(trial.prediction.rows)[division]
     }
+    tested = {
+        t.fit for t in flow.lineage.trials if t.prediction.scores and flow.lineage.separating(t)
+    }
+    has_steps = any(fit.is_stepped for fit in flow.graph.fits)
     for last, prediction in flow.lineage.trials:
         sides = flow.lineage.sides_of(prediction.rows) if prediction.scores else {}
-        division = next((d for d in sides if not d.implied), None)
+        division = next((d for d in sides if not d.implied or _takes_turns(d)), None)
         if division is None or 0 in sides[division]:
             continue
+        if last.rows is prediction.rows and last in tested:
+            continue  # a training score, beside a held-out one
         for fit in _history(last):
+            if has_steps and not (fit.models or fit.is_stepped):
+                continue  # its gradients are thrown away, as those of a saliency map are
             if (
-                fit.is_guessed
+                fit.guessed_from
                 or not (fit.labels or fit.is_stateful)
                 or not fit.site.can_meet(prediction.site)
             ):
@@ -75,11 +83,29 @@ def check(flow: Flow) -> Iterator[Report]:
             ):
                 continue
             if fit is not last and _in_other_turn(flow, fit, division):
-                yield _carried(fit, Trial(fit, prediction), division)
-            elif fit.columns.names & prediction.columns.names and overlap.meet(
-                fit.rows, prediction.rows, strict=True
+                if not _is_built_in_branches(flow, fit, division):
+                    yield _carried(fit, Trial(fit, prediction), division)
+            elif (
+                not division.implied
+                and fit.columns.names & prediction.columns.names
+                and overlap.meet(fit.rows, prediction.rows, strict=True)
             ):
                 yield _included(fit, Trial(fit, prediction), division)
+
+
+def _takes_turns(division: Division) -> bool:
+    """Whether they are folds by hand that also train on later rows, or on every other group."""
+    trained = division.parts[0]
+    step, fact = trained.known_step, trained.fact
+    if division.kind is not Kind.FOLDS or step is None or fact is None:
+        return False
+    return not fact.holds and (step.op in (Op.SLICE, Op.DROP) or step.by_value)
+
+
+def _is_built_in_branches(flow: Flow, fit: Fit, folds: Division) -> bool:
+    """Whether each turn picks one of several networks to build, so that none may be left over."""
+    sites = {other.model.site for other in flow.fits_at(fit)}
+    return len({site.node for site in sites if folds.site in site.loops}) > 1
 
 
 def _history(fit: Fit) -> list[Fit]:
@@ -94,7 +120,11 @@ def _in_other_turn(flow: Flow, fit: Fit, folds: Division) -> bool:
     taken = flow.lineage.sides_of(fit.rows)
     if folds.kind is not Kind.FOLDS or folds.ordered or folds in taken:
         return False
-    return any(other.site is folds.site and 0 in sides for other, sides in taken.items())
+    return any(
+        (other.site is folds.site or (other.implied and other.site.node is folds.site.node))
+        and 0 in sides
+        for other, sides in taken.items()
+    )
 
 
 def _carried(fit: Fit, trial: Trial, folds: Division) -> Report:
@@ -110,6 +140,8 @@ def _carried(fit: Fit, trial: Trial, folds: Division) -> Report:
         ],
         "from the second fold on, the score is partly a training score",
         "build a new model inside the loop",
+        division=folds,
+        plural="train a model that keeps its weights from fold to fold",
     )
 
 
@@ -124,4 +156,6 @@ def _included(fit: Fit, trial: Trial, division: Division) -> Report:
         "the score is partly a training score, so it is too high",
         "fit on the training part of the split that gave "
         f"{quoted(trial.prediction.subject, 'those rows')}",
+        division=division,
+        plural="fit a model on rows that include the held-out part on which it is scored",
     )

@@ -6,9 +6,9 @@ from itertools import combinations, product
 
 import libcst as cst
 
-from leaklint.catalog.automl import TUNING
 from leaklint.catalog.entry import Entry
 from leaklint.catalog.inert import DRAWING
+from leaklint.catalog.shapes import TUNING
 from leaklint.graph import overlap
 from leaklint.graph.events import Choice, ChoiceKind, Score
 from leaklint.graph.influences import NO_INFLUENCES, Influences

@@ -81,6 +81,8 @@ def _cross_validate(
     division = splitting.folds_template(m, entry.name, X, splitter)
     if splitter is None:
         division.order = _order_without_splitter(entry, named, division)
+        if "stratified" in entry.signature and not is_given(cv):  # XGBoost's are not, by default
+            division.stratified = None if is_given(named.get("stratified")) else False
     labels = as_data(m, y)
     division.internal, division.read = True, {0, 1}
     division.labels = labels_in(m, X, y) or X.labels

@@ -6,13 +6,14 @@ from leaklint.catalog import boosting, scikit_learn
 from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import Columns
 from leaklint.graph.events import Fit
-from leaklint.graph.influences import Influences
+from leaklint.graph.influences import NO_INFLUENCES, Influences
 from leaklint.graph.rows import Learning
 from leaklint.interpreter.estimators import estimators, networks, pipelines, validating
 from leaklint.interpreter.estimators.cross_validation import run_search
 from leaklint.interpreter.estimators.estimators import unknown_model
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
+    all_data,
     as_data,
     as_table,
     on_all_columns,
@@ -80,11 +81,27 @@ def through_steps(
                     result = m.call_method(step.value, "fit_resample", arguments)
                 if isinstance(result, Seq) and len(result.items) > 1:
                     X, y = as_table(m, result.values[0]), result.values[1]
-        elif output := as_data(m, m.call_method(step.value, "fit_transform", arguments)):
-            influences = X.influences | output.influences if parallel else output.influences
+            continue
+        if has_folds := _has_folds(step.value):
+            arguments.args[0] = _as_given(given if parallel else X, given)
+        if output := as_data(m, m.call_method(step.value, "fit_transform", arguments)):
+            influences = output.influences | (
+                X.influences if parallel or has_folds else NO_INFLUENCES
+            )
             X = output.derived()
             X.influences = influences
     return X, y
+
+
+def _has_folds(step: Value | None) -> bool:
+    return any(part.entry.role == "search" for part in pipelines.parts_of(step))
+
+
+def _as_given(data: Data, given: Data) -> Data:
+    """What a step with folds gets. The steps before it are refitted wherever the pipeline is."""
+    result = data.derived()
+    result.influences = given.influences
+    return result
 
 
 def fit_model(m: Machine, estimator: Estimator, call: Call, keeps_weights: bool = False) -> None:
@@ -105,7 +122,7 @@ def fit_model(m: Machine, estimator: Estimator, call: Call, keeps_weights: bool 
     for name in boosting.STARTING_MODELS:
         starts = pipelines.parts_of(call.kwargs.get(name))
         fit.previous += tuple(earlier for start in starts for earlier in start.fits)
-    learned = _learn(m, estimator, X, bool(labels))
+    learned = _learn(m, estimator, X, bool(labels), call)
     if role == "pipeline":
         learned = _fit_pipeline(m, estimator, X, call)
     elif role == "search" and not (estimator.has("holds_out") and validating.given_rows(call)):
@@ -137,7 +154,7 @@ def _only_transforms(pipeline: Estimator) -> bool:
     )
 
 
-def _learn(m: Machine, estimator: Estimator, X: Data, has_labels: bool) -> Influences:
+def _learn(m: Machine, estimator: Estimator, X: Data, has_labels: bool, call: Call) -> Influences:
     if X.shape is Shape.ROW or not estimator.has("learns", "removes", "detector"):
         return frozenset()
     site = m.frame.fitting[0] if m.frame.fitting else m.site()
@@ -154,6 +171,9 @@ def _learn(m: Machine, estimator: Estimator, X: Data, has_labels: bool) -> Influ
         has_labels and estimator.has("optional") and estimator.entry.role == "transformer"
     )
     learning.mixes, learning.read = estimator.has("mixes"), X.columns
+    if not estimator.has("fills"):  # an imputer ignores its other arguments, and ComBat does not
+        for covariates in all_data(m, call.values[1:]) if learning.mixes else ():
+            learning.read = learning.read.joined_with(covariates.columns)
     learning.fills, learning.detector = estimator.has("fills"), estimator.has("detector")
     m.graph.learnings.append(learning)
     return frozenset({(learning, None)})
@@ -179,7 +199,7 @@ def _is_unknown(value: Value | None) -> bool:
 def _fit_pipeline(m: Machine, pipeline: Estimator, X: Data, call: Call) -> Influences:
     steps = pipelines.steps(pipeline)
     last = steps[-1].value if steps and not _only_transforms(pipeline) else None
-    has_folds = any(part.entry.role == "search" for part in pipelines.parts_of(last))
+    has_folds = _has_folds(last)
     with m.entered() as frame:
         frame.sampler_site = pipeline.site
         output, y = through_steps(
@@ -191,9 +211,7 @@ def _fit_pipeline(m: Machine, pipeline: Estimator, X: Data, call: Call) -> Influ
         )
     learned = output.influences - X.influences
     if last:
-        if has_folds:
-            output = output.derived()
-            output.influences = X.influences  # these steps are refitted wherever the pipeline is
+        output = _as_given(output, X) if has_folds else output
         name = (
             "fit_transform"
             if isinstance(last, Instance) and not last.cls.find("predict")

@@ -8,6 +8,7 @@ enters the graph until that is scored. Names only settle which of several calls 
 import re
 from collections.abc import Sequence
 
+from leaklint.catalog import shapes
 from leaklint.graph.columns import NO_COLUMNS, Columns
 from leaklint.graph.events import Fit, Guess
 from leaklint.graph.identity import Token
@@ -29,10 +30,8 @@ from leaklint.interpreter.state.values import (
     Value,
 )
 
-_TRAINS = re.compile(
-    r"(?:re)?(?:train|fit|learn|optimi[sz]|updat|backprop)\w*|step|epoch|descent|sgd|grow|minimize"
-    r"|opt|gradients"
-)
+_TRAINS = re.compile(rf"(?:re)?(?:{shapes.TRAINING})\w*|update|step|opt|minimize|gradients")
+_IS_MODEL = re.compile(f"{shapes.TRAINING}|{shapes.PREDICTING}|^update$|^step$")
 _SCORES = re.compile(
     r"(?:test|eval|valid|scor|accura|loss|error|metric|criteri)\w*"
     r"|val|acc|auc|auroc|f|r?mse|ma?p?e|dice|iou|cost|compute"
@@ -64,18 +63,24 @@ def as_model(m: Machine, value: Value) -> Estimator:
     return model
 
 
-def fit(m: Machine, model: Estimator, X: Data, labels: Columns) -> Fit:
+def fit(m: Machine, model: Estimator, X: Data, labels: Columns, name: str = "train") -> Fit:
     made = Fit(m.site(), model.record, X.rows, subject_of(X), X.columns, X.influences, labels)
-    made.models, made.is_guessed = (model.record,), True
+    made.models, made.guessed_from = (model.record,), name or "a call"
     m.heap.touch(model)
     model.fits = (made,)
     return made
 
 
-def guessed(m: Machine, model: Estimator, X: Data, output: Data) -> Data:
+def _is_named(model: Estimator, name: str) -> bool:
+    names = (name, *(fit.guessed_from or "fit" for fit in model.fits))
+    return any(_IS_MODEL.search(each.lower()) for each in names)
+
+
+def guessed(m: Machine, model: Estimator, X: Data, output: Data, name: str) -> Data:
     result = output.derived()
     result.mask = output.mask
-    result.influences |= {(Guess(m.site(), scoring.prediction_of(m, model, X)), None)}
+    is_named = _is_named(model, name)
+    result.influences |= {(Guess(m.site(), scoring.prediction_of(m, model, X), is_named), None)}
     return result
 
 
@@ -97,10 +102,12 @@ def after_call(m: Machine, name: str, receiver: Value | None, call: Call, result
     labels, trains = _labels(tables), _says(_TRAINS, name)
     if model and model.fits and not trains:
         return _use(m, name, model, tables[0], result, is_scored=bool(labels) or model.stateful)
-    if not (labels or (model and trains)) or (model and not all(f.is_guessed for f in model.fits)):
+    if not (labels or (model and trains)) or (
+        model and not all(f.guessed_from for f in model.fits)
+    ):
         return result
     model = model or estimators.unknown_model(m, name)
-    fit(m, model, tables[0], labels)
+    fit(m, model, tables[0], labels, name)
     others = [each for each in tables[2:] if each.columns.names == tables[0].columns.names]
     if others and others[0].rows is not tables[0].rows:  # `knn(X_train, y_train, X_test)`
         return _use(m, name, model, others[0], result, is_scored=False)
@@ -112,12 +119,17 @@ def after_call(m: Machine, name: str, receiver: Value | None, call: Call, result
 
 def _use(m: Machine, name: str, model: Estimator, X: Data, result: Value, is_scored: bool) -> Value:
     output = None if isinstance(result, Seq) and not result.open else as_data(m, result)
-    if is_scored and _says(_SCORES, name) and not isinstance(result, Seq | Dict):
+    if (
+        is_scored
+        and _is_named(model, name)
+        and _says(_SCORES, name)
+        and not isinstance(result, Seq | Dict)
+    ):
         return scoring.score(m, scoring.scorer(name, None, None), [scoring.predict(m, model, X)])
     if output is None and not isinstance(result, Scalar):
         return result
     is_aligned = output and (output.is_rows or output.shape is Shape.ROW)
-    return guessed(m, model, X, output if output and is_aligned else m.through_unknown(X))
+    return guessed(m, model, X, output if output and is_aligned else m.through_unknown(X), name)
 
 
 def metric(m: Machine, name: str, call: Call, is_certain: bool = False) -> Data | None:

@@ -20,7 +20,7 @@ def product(m: Machine, left: Data, right: Data) -> Data:
     for X, other in ((left, right), (right, left)):
         if X.is_rows and (weights := _weights(other)):
             model = m.estimators[weights[-1].fit.model]
-            return guessing.guessed(m, model, X, result)
+            return guessing.guessed(m, model, X, result, "predict")
     return result
 
 

@@ -83,15 +83,20 @@ def backward(m: Machine, loss: Data) -> Value:
         m.heap.touch(model)
         model.fits = (fit,)
         m.graph.fits.append(fit)
+        m.gradients.append(fit)
         m.graph.activity += 1
     return NONE
 
 
 def descend(m: Machine, name: str, call: Call) -> None:
-    """`tape.gradient(loss, weights)` and `accelerator.backward(loss)`."""
+    """`tape.gradient(loss, weights)`, `accelerator.backward(loss)`, and what optimisers do."""
     loss = call.get(0)
     if name in ("gradient", "backward", "manual_backward") and isinstance(loss, Data):
         backward(m, loss)
+    elif name == "zero_grad" or name.endswith(("step", "apply_gradients")):
+        for fit in m.gradients:
+            fit.is_stepped = name != "zero_grad"
+        m.gradients.clear()
 
 
 def reset(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:

@@ -94,7 +94,8 @@ def _confirmed(
         guess.prediction
         for part in parts
         for guess in influences_of(part, Guess)[-1:]
-        if is_metric or any(fit.labels.names & labels for fit in guess.prediction.fits)
+        if is_metric
+        or (guess.is_named and any(fit.labels.names & labels for fit in guess.prediction.fits))
     ]
     m.graph.predictions += [each for each in dict.fromkeys(found) if not each.scores]
     return found
@@ -112,7 +113,7 @@ def _record(
     for made in list(dict.fromkeys(predictions))[-MAX_PREDICTIONS:]:
         prediction = _as_forecast(m, made, truth) if truth else made
         if not prediction.scores:
-            m.graph.fits += [fit for fit in prediction.fits if fit.is_guessed]
+            m.graph.fits += [fit for fit in prediction.fits if fit.guessed_from]
         columns = truth.columns if truth else NO_COLUMNS
         scores.append(Score(site, metric, prediction, choices | prediction.choices, columns))
         prediction.scores.append(scores[-1])
@@ -135,9 +136,13 @@ def _as_forecast(m: Machine, prediction: Prediction, truth: Data) -> Prediction:
 def by_hand(m: Machine, one: Data, other: Data, is_accuracy: bool) -> Influences:
     """The scores made by comparing or subtracting, if one side is predictions and one the truth."""
     for predicted, truth in ((one, other), (other, one)):
-        if not predicted.influences or truth.shape is Shape.SUMMARY or is_predicted(truth):
+        if not predicted.influences or truth.shape is Shape.SUMMARY:
             continue
         predictions = influences_of(predicted, Prediction)
+        if is_predicted(truth):  # Spark's predictions come in one table with their labels
+            labels = (fit.labels.names for each in predictions for fit in each.fits)
+            if truth.columns.names not in labels or predicted.rows is not truth.rows:
+                continue
         m.graph.outcomes += bool(predictions)
         scored = [each for each in predictions if _is_truth(each, truth)]
         if not predictions and not influences_of(truth, Guess):

@@ -28,7 +28,8 @@ VALIDATION = ("validation_data", "eval_set", "X_val", "eval_X", "tuning_data", "
 def own_metric(estimator: Estimator, name: str) -> Entry:
     """The metrics that a network was compiled with."""
     metrics = estimator.arguments.get("metrics")
-    names = {constant(value) for value in metrics.values} if isinstance(metrics, Seq) else set()
+    listed = metrics.values if isinstance(metrics, Seq) else []
+    names = {each.name if isinstance(each, Estimator) else constant(each) for each in listed}
     return scoring.scorer(name, None, "accuracy" if names and names <= neural.ACCURACIES else None)
 
 

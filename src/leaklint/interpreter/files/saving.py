@@ -113,11 +113,13 @@ def origin(m: Machine, entry: Entry, call: Call, file: File | None) -> Data:
     location = file and file.location
     path = _path(entry, call) if file else None
     others = [value for value in call.values if value is not path]
-    is_named = (
-        location or (isinstance(path, Scalar) and not m.frame.loops) or (call.args and not file)
-    )
+    is_named = location or isinstance(path, Scalar | Data) or (call.args and not file)
     is_known = is_named and all(isinstance(value, Const) for value in others)
-    key = (entry.name, file and file.key, *(value.key for value in others))
+    key = (
+        entry.name,
+        file and (file.key if location or not path else path.key),
+        *(value.key for value in others),
+    )
     data = m.unknown(loaded=True, key=key if is_known else None)
     read = location and Read(m.process.launch, location)
     data.rows.source = data.rows.source or Source(

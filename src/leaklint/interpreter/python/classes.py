@@ -18,7 +18,9 @@ from leaklint.interpreter.state.values import (
     Instance,
     Library,
     Method,
+    Seq,
     Value,
+    constant,
 )
 
 _FITS = ("fit", "fit_transform")
@@ -112,3 +114,11 @@ def instance_method(m: Machine, instance: Instance, name: str, call: Call) -> Va
         if not (name.startswith("__") or cls.find("transform")):
             return guessing.after_call(m, name, instance, call, result)
     return result
+
+
+def record(m: Machine, entry: Entry, call: Call) -> Value:
+    """`namedtuple("Part", "X y")`."""
+    given = call.get(1, "field_names") or NONE
+    names = [constant(value) for value in (given.values if isinstance(given, Seq) else [given])]
+    fields = [word for name in names for word in str(name).replace(",", " ").split()]
+    return Class(str(constant(call.get(0))), [], {}, fields)

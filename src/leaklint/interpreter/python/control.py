@@ -15,7 +15,9 @@ from leaklint.interpreter.state.heap import UNCHANGED, BranchState
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     Data,
+    Mask,
     Scalar,
+    Shape,
 )
 from leaklint.interpreter.tables import operators
 
@@ -33,6 +35,9 @@ def run_if(m: Machine, node: cst.If) -> Exit | None:
     m.frame.node = node.test
     tests: list[tuple[Data, ...]] = [(), ()]
     if isinstance(test, Data) and m.frame.loops:
+        if test.shape is Shape.ROW and test.mask is None:
+            test = test.derived()  # whatever it tests, it sorts the rows into two sets
+            test.mask = Mask(Fact(node))
         negated = operators.negate(m, test)
         tests = [(test,), (negated,) if isinstance(negated, Data) else ()]
     return branch(m, [node.body, orelse], [(known,), (known.negated(),)], tests)

@@ -151,6 +151,8 @@ def unbound(m: Machine, name: str) -> Value:
     for module in m.frame.scope.top.stars:
         if module in ("sklearn", "imblearn") and name in catalog.SUBMODULES:
             return Library(f"{module}.{name}")
+        if f"{name}.from_df" in catalog.PACKAGES.get(module.partition(".")[0], ()):
+            return Library(f"{module}.{name}")  # fastai is mostly imported with `*`
     value: Value = (
         Library(name) if name[:1].isupper() and name[1:2].islower() else m.unknown(name=name)
     )

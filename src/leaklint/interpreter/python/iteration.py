@@ -73,7 +73,7 @@ def stream(m: Machine, value: Value) -> Stream:
         return Stream(lambda: _fresh(containers.any_of(m, value.values)))
     data = as_data(m, value) if isinstance(value, Data | Seq | Instance) else None
     if data is None:
-        return Stream(element)
+        return Stream(partial(_fresh, value) if getattr(value, "listed_at", 0) else element)
     return Stream(lambda: sampling.element_of(data), data.rows)
 
 
@@ -84,7 +84,7 @@ def _fresh(item: Value) -> Value:
     if not isinstance(item, Scalar) or item.picks:
         return item
     fresh = element()
-    fresh.names, fresh.counts = item.names, item.counts
+    fresh.names, fresh.counts, fresh.listed_at = item.names, item.counts, item.listed_at
     return fresh
 
 
@@ -143,6 +143,8 @@ def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value
         return [splitting.fold(m, value, 0, Kind.SPLIT)]
     if isinstance(value, Dict):
         value = Seq.of(*(key for key, _ in value.entries.values()), is_open=value.open)
+    if isinstance(value, Instance) and len(value.cls.fields) == count:  # a named tuple
+        return [m.attribute(value, name) for name in value.cls.fields]
     if isinstance(value, Seq) and not value.open:
         values = value.values
         if star is not None and len(values) >= count - 1:
@@ -162,7 +164,7 @@ def _piece(m: Machine, data: Data, number: int) -> Data:
     """One of the things that an unknown tuple holds."""
     if data.shape in (Shape.SUMMARY, Shape.INDEX):
         return data.derived()
-    if data.shape is Shape.ROW:
+    if data.shape is Shape.ROW or data.labels:
         piece = data.derived()
         if number and data.labels:
             piece.columns, piece.influences = data.labels, frozenset()

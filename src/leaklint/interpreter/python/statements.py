@@ -76,6 +76,8 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
         if type(value) is Data and isinstance(cause := value.rows.cause, Division):
             if value.rows.fact and target.value.strip("_"):
                 cause.named.add(value.rows.fact.value)
+            if value.rows.fact and value.rows.fact.value == 1 and value.shape is not Shape.INDEX:
+                cause.open_reads = max(cause.open_reads - 1, 0)
         m.note_name(value, target.value)
         is_picked = m.frame.tests and type(value) is Scalar and not value.picks  # `best = name`
         m.bind(target.value, under_tests(m, value) if is_picked and _copies_name(m) else value)

@@ -4,7 +4,8 @@ from functools import partial
 
 from leaklint.catalog.entry import Entry
 from leaklint.catalog.neural import PART_METHODS
-from leaklint.graph.rows import Division, Op
+from leaklint.graph.overlap import UNKNOWN_SEED
+from leaklint.graph.rows import Division
 from leaklint.interpreter.files import folders, saving
 from leaklint.interpreter.rows import selection, splitting
 from leaklint.interpreter.state.calls import Call
@@ -60,6 +61,7 @@ def _served(m: Machine, instance: Instance) -> Data | None:
 
 
 def subset(m: Machine, entry: Entry, call: Call) -> Data:
+    """torch's `Subset`, and its `DataLoader`, whose sampler picks or draws the rows."""
     named = call.named(entry)
     whole, indices = data_set(m, named.get("X")), named.get("indices")
     index = as_data(m, indices)
@@ -71,16 +73,6 @@ def subset(m: Machine, entry: Entry, call: Call) -> Data:
     return part
 
 
-def loader(m: Machine, entry: Entry, call: Call) -> Value:
-    """torch's `DataLoader`, whose sampler picks or draws the rows."""
-    named = call.named(entry)
-    sampler = named.get("indices")
-    if not (isinstance(sampler, Estimator) and sampler.has("balances")):
-        return subset(m, entry, call)
-    data = data_set(m, named.get("X"))
-    return m.after(m.step(Op.OVERSAMPLE, sampler.name, data), data)
-
-
 def random_split(m: Machine, entry: Entry, call: Call) -> Value:
     """`random_split`, and `np.split`, which makes slices and so is a split only by its use."""
     named = call.named(entry)
@@ -89,8 +81,16 @@ def random_split(m: Machine, entry: Entry, call: Call) -> Value:
     if entry.has("ordered"):
         return splitting.cut_at(m, entry.name, as_table(m, named.get("X")), cuts, named.get("axis"))
     whole = data_set(m, named.get("X"))
-    may_repeat = len(call.values) > 2 or call.open or "seed" in m.process.settings
-    parts = splitting.split_parts(m, entry.name, whole, len(cuts) if cuts else 2, True, may_repeat)
+    generator = call.get(2, "generator")
+    if generator:
+        seed = splitting.state_of(m, generator)
+    else:
+        seed = (
+            UNKNOWN_SEED
+            if len(call.values) > 2 or call.open or "seed" in m.process.settings
+            else None
+        )
+    parts = splitting.split_parts(m, entry.name, whole, len(cuts) if cuts else 2, True, seed)
     for part in all_data(m, parts.values):
         part.whole = whole
     return parts

@@ -146,6 +146,8 @@ def index_range(m: Machine, call: Call) -> Data:
     else:
         index.rows.is_made_up = True
     index.base = index.rows
+    if not counted and len(call.args) < 3:
+        index.identity = m.token("range", (lower or Const(0)).key, upper.key)
     is_whole = not counted or getattr(upper, "share", None) == 1
     if len(call.args) > 2 or (isinstance(lower, Const) and lower.value != 0):
         return index
@@ -167,6 +169,12 @@ def choice(m: Machine, entry: Entry, call: Call) -> Value:
     return draw(m, entry.name, [data], size, replace, weights=named.get("weights"))[0]
 
 
+def weighted_sampler(m: Machine, entry: Entry, call: Call) -> Value:
+    """torch's `WeightedRandomSampler`: positions, drawn so that rare classes come more often."""
+    rows = m.unknown()
+    return selection.positions(m.after(m.step(Op.OVERSAMPLE, entry.name, rows), rows), rows.rows)
+
+
 def element_of(data: Data) -> Value:
     if data.shape is Shape.INDEX:
         return counter(data)
@@ -180,7 +188,7 @@ def random_mask(m: Machine, entry: Entry, call: Call) -> Value:
     if summaries := [part for part in all_data(m, call.args) if part.summary]:
         return combined(m, summaries) or Scalar()
     noise = m.unknown()
-    noise.mask = Mask(Fact(noise.token), Op.DRAW)
+    noise.mask, noise.rows.is_noise = Mask(Fact(noise.token), Op.DRAW), True
     return noise
 
 

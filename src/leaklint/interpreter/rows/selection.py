@@ -22,6 +22,7 @@ from leaklint.interpreter.state.values import (
     Function,
     Mask,
     Scalar,
+    Seq,
     Shape,
     Slice,
     Value,
@@ -51,6 +52,7 @@ def rows_by(m: Machine, data: Data, key: Value) -> Data:
         if isinstance(key, Const) or is_counter(key) or getattr(key, "is_element", False):
             one.shape, one.base, one.mask = Shape.ROW, None, data.mask
             one.columns = ordering.around_counter(data, key, key)
+            one.identity = m.token("item", data.key, key.key)
             return one
     if index is None:
         return by_unknown(m, data, key)
@@ -85,11 +87,13 @@ def sliced(m: Machine, data: Data, bounds: Slice) -> Data:
     result = data
     lower = bounds.lower if constant(bounds.lower) not in (None, 0) else None
     upper = bounds.upper if is_given(bounds.upper) else None
+    if lower is None and (first := _first_of_stack(data.rows, upper)):
+        return data.derived(first)
     for bound, before in ((lower, False), (upper, True)):
         if bound is None:
             continue
         step = m.step(Op.SLICE, "a slice", data)
-        step.identity = ("cut", bound.key)
+        step.identity, step.is_window = ("cut", bound.key), is_counter(lower) and is_counter(upper)
         if isinstance(bound, Scalar):
             step.size_of, step.varies = bound.length_of, bound.counts
             if bound.length_of is data.rows:
@@ -107,8 +111,32 @@ def sliced(m: Machine, data: Data, bounds: Slice) -> Data:
     return result
 
 
+def _first_of_stack(rows: Rows, length: Value | None) -> Rows | None:
+    """`concat([a, b])[: len(a)]` leaves out the copies of `a`'s rows that `b` holds."""
+    if not (isinstance(length, Scalar) and length.share == 1 and rows.is_resampled):
+        return None
+    while isinstance(rows.cause, Step) and rows.cause.op is Op.UNKNOWN:
+        rows = rows.parents[0]
+    if not (rows.resampling and rows.resampling.op is Op.COPY and rows.parents[0].is_union):
+        return None
+    first = rows.parents[0].parents[0]
+    return first if first is length.length_of else None
+
+
+def by_range(m: Machine, data: Data, index: Data) -> Data:
+    """`rows.select(range(100, 200))`."""
+    match index.identity and index.identity.parts:
+        case ("range", ("const", lower), ("const", upper)):
+            return sliced(m, data, Slice(Const(lower), Const(upper), None))
+    is_unknown = index.rows.is_made_up and not index.order
+    return by_unknown(m, data, index) if is_unknown else by_index(m, data, index)
+
+
 def by_mask(m: Machine, data: Data, index: Data, mask: Mask) -> Data:
     if mask.through:
+        for node in mask.through.ancestry:
+            if node.cause and node.cause in m.graph.of_values:
+                node.cause.group_columns |= index.columns.names
         rows = project(m, mask.through, data.rows, None, once=True)
         return data.derived(rows) if mask.fact.holds else without(m, data, rows)
     is_kept = mask.op is not Op.DEDUPE or not mask.fact.holds
@@ -203,6 +231,11 @@ def where(m: Machine, flags: Data) -> Data:
     return positions(by_mask(m, flags, flags, mask), flags.rows)
 
 
+def _is_row(record: Seq) -> bool:
+    """`(name, label)`, of one row."""
+    return any(isinstance(each, Data) and each.shape is Shape.ROW for each in record.values)
+
+
 def _is_column_of_loop(value: Value) -> bool:
     """A loop over a frame gives its columns' names, which are held as its rows."""
     return isinstance(value, Data) and value.shape is Shape.ROW and not value.rows.is_made_up
@@ -210,6 +243,8 @@ def _is_column_of_loop(value: Value) -> bool:
 
 def under_tests(m: Machine, value: Value) -> Value:
     """A row, position or column name, narrowed by the `if`s around it in the current loop."""
+    if m.frame.tests and isinstance(value, Seq) and not value.open and _is_row(value):
+        return Seq.of(*(under_tests(m, each) for each in value.values))
     for test in m.frame.tests:
         if test.shape is Shape.SUMMARY:
             is_name = isinstance(value, Scalar) or isinstance(constant(value), str)

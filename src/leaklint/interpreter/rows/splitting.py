@@ -3,9 +3,12 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
+import libcst as cst
+
 from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import Columns, has_unnamed
 from leaklint.graph.events import GroupRoute, GroupUse
+from leaklint.graph.identity import Token
 from leaklint.graph.order import Arrangement, Order
 from leaklint.graph.overlap import UNKNOWN_SEED
 from leaklint.graph.rows import Division, Kind
@@ -53,6 +56,13 @@ def is_plain(labels: Data) -> bool:
     return len(names) == 1 and not has_unnamed(names, "unknown") and not labels.is_encoded
 
 
+def state_of(m: Machine, generator: Value) -> Hashable:
+    """A generator moves on with each use. Two that are new may have the same seed."""
+    is_used = generator.token in m.process.settings
+    m.heap.bind(m.process.settings, generator.token, generator)
+    return Token() if is_used else "a new generator"
+
+
 def _seed(m: Machine, division: Division, data: Data, settings: dict[str, Value]) -> None:
     """Give divisions that must come out the same one identity."""
     seed = settings.get("random_state") or settings.get("seed")
@@ -63,9 +73,8 @@ def _seed(m: Machine, division: Division, data: Data, settings: dict[str, Value]
     division.held_share = held if isinstance(held, float) else None
     if not (division.ordered or is_given(seed)):
         return
-    if not division.ordered and isinstance(seed, Library):  # a generator moves on with each use
-        division.seed = division if seed.token in m.process.settings else "a new generator"
-        m.heap.bind(m.process.settings, seed.token, seed)
+    if not division.ordered and isinstance(seed, Library):
+        division.seed = state_of(m, seed)
         return
     if not division.ordered and not isinstance(seed, Const):
         division.seed = UNKNOWN_SEED
@@ -84,6 +93,8 @@ def split(m: Machine, entry: Entry, call: Call) -> Value:
     in_order = [as_table(m, value) for value in given]
     if not in_order:
         return m.unknown()
+    if call.open and len(in_order) == 1 and _has_star(m):  # `split(*load_features_and_labels())`
+        in_order.append(m.unknown(loaded=True))
     arrays = in_order[::-1] if entry.has("labels_first") else in_order
     stratify = call.kwargs.get("stratify")
     shuffle = constant(call.kwargs.get("shuffle"), not entry.has("ordered"))
@@ -105,12 +116,21 @@ def split(m: Machine, entry: Entry, call: Call) -> Value:
     return Seq.of(*(part(m, array, division, side) for array in in_order for side in (0, 1)))
 
 
+def _has_star(m: Machine) -> bool:
+    node = m.frame.node
+    return isinstance(node, cst.Call) and any(argument.star == "*" for argument in node.args)
+
+
 def split_parts(
-    m: Machine, name: str, data: Data, count: int, shuffles: object = True, may_repeat: bool = True
+    m: Machine,
+    name: str,
+    data: Data,
+    count: int,
+    shuffles: object = True,
+    seed: Hashable = UNKNOWN_SEED,
 ) -> Seq:
-    """With `may_repeat`, another such split may give the same parts."""
     division = new_division(m, Kind.SPLIT, name, data, shuffles)
-    division.seed = UNKNOWN_SEED if may_repeat else None
+    division.seed = seed
     m.graph.divide(division)
     return Seq.of(*(part(m, data, division, side) for side in range(count)))
 
@@ -119,7 +139,9 @@ def cut_at(
     m: Machine, name: str, data: Data, cuts: Sequence[Value] | None, axis: Value | None
 ) -> Value:
     if not cuts or constant(axis, 0) != 0:
-        return m.through_unknown(data, name)
+        blocks = m.through_unknown(data, name)
+        blocks.is_list, blocks.whole = True, data if constant(axis, 0) == 0 else None
+        return blocks
     bounds = zip([None, *cuts], [*cuts, None], strict=True)
     return Seq.of(*(selection.sliced(m, data, Slice(*pair, None)) for pair in bounds))
 
@@ -172,7 +194,12 @@ def named_split(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     """`train_test_split` of a Hugging Face data set, which gives a dict."""
     if any(isinstance(value, Data) for value in call.args):
         return m.through_unknown(as_table(m, call.args[0]), entry.name)
-    parts = split_parts(m, entry.name, data, 2, constant(call.kwargs.get("shuffle"), True)).values
+    shuffles = constant(call.kwargs.get("shuffle"), True)
+    division = new_division(m, Kind.SPLIT, entry.name, data, shuffles)
+    division.ordered = not shuffles
+    _seed(m, division, data, call.kwargs)
+    m.graph.divide(division)
+    parts = [part(m, data, division, side) for side in (0, 1)]
     keys = (Const("train"), Const("test"))
     return Dict({key.key: (key, part) for key, part in zip(keys, parts, strict=True)})
 

@@ -52,7 +52,7 @@ def stack_values(
     items = [(item, data) for item in arrays.items if (data := as_data(m, item.value))]
     parts = [data for _, data in items]
     tables = [part for part in parts if part.shape not in (Shape.SUMMARY, Shape.ROW)]
-    if not tables:
+    if not tables or (all(part.is_blank for part in tables) and any(p.summary for p in parts)):
         return as_data(m, arrays) or m.unknown()
     if not by_rows and not (is_flat and all(part.shape is Shape.INDEX for part in parts)):
         return (side_by_side(m, parts) or tables[0]).derived(shape=Shape.TABLE)

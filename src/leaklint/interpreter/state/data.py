@@ -11,7 +11,7 @@ from leaklint.graph.events import Augmentation
 from leaklint.graph.influences import NO_INFLUENCES, Influence, Influences, in_order
 from leaklint.graph.order import either_order, stacked_order
 from leaklint.graph.rows import Learning, Op
-from leaklint.graph.site import Fact
+from leaklint.graph.site import Fact, Site
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     Const,
@@ -150,29 +150,40 @@ def _is_picked(m: Machine, item: Item) -> bool:
 
 def _from_rows(m: Machine, rows: list[tuple[Item, Data]], parts: list[Data]) -> Data:
     """A list of single rows. A list of one row's values is still that row."""
-    if not any(item.site for item, _ in rows):
+    added = [(item.site, data) for item, data in rows if item.site]
+    if not added:
         return side_by_side(m, parts) or parts[0]
     table = stacked(m, [data.derived(data.base, Shape.TABLE) for _, data in rows])
     table.base, table.name = None, ""
     table.order = reduce(either_order, [data.order for _, data in rows])  # added in their order
     table.influences = table.influences.union(*(data.influences for data in parts))
-    for item, data in rows:
+    for site, data in added:
         augmentation = next(iter(influences_of(data, Augmentation)), None)
-        if (
-            augmentation
-            and item.site
-            and any(
-                other.site
-                and other.site.place != item.site.place
-                and other.site.can_meet(item.site)
-                and original.rows is data.rows
-                for other, original in rows
-            )
-        ):
+        if augmentation and (place := _place_of_copies(site, data, augmentation, added)):
             step = m.step(Op.COPY, augmentation.name, data)
-            step.site = item.site
+            step.site = place
             return m.after(step, table)
     return table
+
+
+def _place_of_copies(
+    site: Site, altered: Data, augmentation: Augmentation, added: list[tuple[Site, Data]]
+) -> Site | None:
+    """Where an altered row is added, if the list holds more than one version of that row."""
+    twins = [(at, data) for at, data in added if data.rows is altered.rows and at.can_meet(site)]
+    loops = site.loops
+    if any(at.place != site.place for at, _ in twins):
+        return site
+    if (
+        altered.rows in loops[:-1]
+        and loops[-1] is not altered.rows
+        and augmentation.site.loops == loops
+    ):
+        return site  # several times for each row
+    is_certain = {*augmentation.site.guard} <= {*site.guard}
+    if is_certain and any(not influences_of(data, Augmentation) for _, data in twins):
+        return augmentation.site.within(site.path)
+    return None
 
 
 def stacked(m: Machine, parts: Sequence[Data]) -> Data:

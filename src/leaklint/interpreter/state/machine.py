@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import Columns, Unnamed
 from leaklint.graph.components import Component
+from leaklint.graph.events import Fit
 from leaklint.graph.files import Links, Writer
 from leaklint.graph.gaps import Gap, Reason
 from leaklint.graph.graph import Graph
@@ -57,6 +58,8 @@ class Machine(ABC):
         self.tokens = Tokens()
         self.estimators: dict[Component, Estimator] = {}
         """Each model that has predicted, by its record."""
+        self.gradients: list[Fit] = []
+        """The calls of `backward` that await an optimiser's step."""
         self.learners: dict[Value, Estimator] = {}
         """What calls that may have fitted a model returned, each with that model."""
         self._frames: list[Frame] = []
@@ -235,3 +238,4 @@ class Machine(ABC):
         cause = rows.cause
         if cause is not None and not isinstance(cause, Step) and rows.fact:
             cause.read.add(rows.fact.value)
+            cause.open_reads += rows.fact.value == 1

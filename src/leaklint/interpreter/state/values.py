@@ -71,6 +71,7 @@ class Scalar(Value):
         "fact",
         "is_element",
         "length_of",
+        "listed_at",
         "names",
         "picks",
         "share",
@@ -86,6 +87,8 @@ class Scalar(Value):
         """It is a loop's counter, so as an index it picks one row."""
         self.is_element = False
         """It is one element of a list, such as one column's name."""
+        self.listed_at = 0
+        """For the names of a table's columns, or one of them, when they were read."""
         self.picks: Data | None = None
         """The index of which it is one element."""
         self.names: Names = NO_NAMES
@@ -201,7 +204,8 @@ class Data(Mutable):
         self.view: tuple[Data, Names] | None = None
         """The table and columns that change when this value is changed in place."""
         self.whole: Data | None = None
-        """For a loader or a subset, the data set that it draws from."""
+        """For a loader or a subset, the data set that it draws from. For a list, what its blocks
+        were cut from."""
         self.order: Order | None = None
         self.path: Value | None = None
         """For an open file, or what was read from it whole, its path."""

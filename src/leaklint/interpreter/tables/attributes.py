@@ -2,6 +2,7 @@
 
 from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import UNKNOWN_NAME
+from leaklint.graph.site import next_serial
 from leaklint.interpreter.rows import (
     selection,
 )
@@ -56,7 +57,9 @@ def index(m: Machine, entry: Entry, data: Data) -> Value:
 def scalar(m: Machine, entry: Entry, data: Data) -> Value:
     if entry.has("columns") and data.shape is Shape.SUMMARY:
         return data.derived()  # the names of a ranking are picked by it
-    return Scalar(m.token(entry.name, data.rows, data.columns.names))
+    value = Scalar(m.token(entry.name, data.rows, data.columns.names))
+    value.listed_at = next_serial() if entry.has("columns") else 0
+    return value
 
 
 def set_attribute(m: Machine, data: Data, name: str, value: Value) -> None:

@@ -14,6 +14,7 @@ from leaklint.graph.columns import (
     has_unnamed,
     is_named,
 )
+from leaklint.graph.influences import ColumnInfluence
 from leaklint.graph.rows import Learning
 from leaklint.interpreter.rows import selection
 from leaklint.interpreter.state.calls import Call
@@ -101,16 +102,34 @@ def select(m: Machine, data: Data, key: Value) -> Data:
         )
     elif data.influences:
         # What went into one named column is no evidence about a column that is unknown.
+        listed_at = _listed_at(key)
         result.influences = frozenset(
             pair
             for pair in data.influences
             if result.shape is Shape.TABLE or isinstance(pair[0], Learning) or not is_named(pair[1])
+            if not (listed_at and _is_added_after(pair, listed_at))
         )
     if not isinstance(key, Const):
         result.influences |= picked_by(m, key, data)
     if not isinstance(key, Seq):
         result.view = (data, names)
     return result
+
+
+def _listed_at(key: Value) -> int:
+    """When a list of names was made from a table's columns, or else 0."""
+    if isinstance(key, Seq) and key.items:
+        times = [_listed_at(value) for value in key.values]
+        return max(times) if all(times) else 0
+    return key.listed_at if isinstance(key, Scalar) else 0
+
+
+def _is_added_after(pair: ColumnInfluence, time: int) -> bool:
+    """Whether it went into a new column, which an older list of names lacks."""
+    learning, column = pair
+    if not (isinstance(learning, Learning) and is_named(column) and learning.site.serial > time):
+        return False
+    return column not in learning.columns | learning.onto
 
 
 def _is_one_name(key: Scalar) -> bool:
@@ -181,12 +200,15 @@ def by_position(m: Machine, key: Value, value: Value) -> list[tuple[Value, Value
 def select_method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     key = call.get(0)
     if isinstance(key, Data) and key.shape is Shape.INDEX:
-        return selection.by_index(m, data, key)
+        return selection.by_range(m, data, key)
     given = key.values if isinstance(key, Seq) else call.values
     if any(isinstance(value, Expression) for value in given):
         parts = [v.on(data) if isinstance(v, Expression) else select(m, data, v) for v in given]
         chosen = side_by_side(m, all_data(m, parts)) or data
-        return chosen.derived(shape=Shape.TABLE if chosen.shape is Shape.COLUMN else None)
+        rows = (part.rows for part in all_data(m, parts) if data.rows in part.rows.parents)
+        return chosen.derived(
+            next(rows, None), Shape.TABLE if chosen.shape is Shape.COLUMN else None
+        )
     if isinstance(key, Const) and len(call.args) == 1 and key.value not in DTYPES:
         return select(m, data, key)
     names = _listed(key) if key and entry.name != "select_dtypes" else ()

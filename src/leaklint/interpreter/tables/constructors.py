@@ -1,13 +1,14 @@
 """Functions that make a table, an array or a data set."""
 
 from leaklint.catalog.entry import Entry
-from leaklint.graph.columns import NO_COLUMNS
+from leaklint.graph.columns import NO_COLUMNS, is_named
 from leaklint.interpreter.files.contents import snapshot
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
     as_data,
     as_table,
     on_all_columns,
+    on_columns,
 )
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.rankings import picked_by
@@ -21,6 +22,7 @@ from leaklint.interpreter.state.values import (
     Shape,
     Value,
 )
+from leaklint.interpreter.tables.columns import column_names
 
 
 def blank(m: Machine, entry: Entry, call: Call) -> Value:
@@ -45,8 +47,12 @@ def table(m: Machine, entry: Entry, call: Call) -> Value:
         result.shape = Shape.TABLE
     if result.shape is not Shape.SUMMARY:
         result.influences |= picked_by(m, call.kwargs.get("columns"), data)
-    if isinstance(call.kwargs.get("columns"), Seq) and result.shape is not Shape.SUMMARY:
-        result.influences = on_all_columns(result.influences)
+    if isinstance(key := call.kwargs.get("columns"), Seq) and result.shape is not Shape.SUMMARY:
+        names = column_names(key)
+        is_known = all(map(is_named, names)) and not key.open
+        result.influences = (
+            on_columns(result.influences, names) if is_known else on_all_columns(result.influences)
+        )
         result.columns = result.columns.unresolved()
     return result
 

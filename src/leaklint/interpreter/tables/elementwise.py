@@ -49,7 +49,10 @@ def arithmetic(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
         return m.call_method(data, "filter", Call(call.values))
     if (strategy := constant(call.kwargs.get("strategy"))) in ("mean", "min", "max"):
         given.append(m.call_method(data, str(strategy), Call([])))
-    result = combined(m, [data, *all_data(m, given)], fills=entry.has("fills"))
+    others = all_data(m, given)
+    if data.shape is Shape.SUMMARY:  # `correlations.where(upper_half)`
+        others = [other for other in others if other.rows.loaded or other.shape is Shape.SUMMARY]
+    result = combined(m, [data, *others], fills=entry.has("fills"))
     assert result
     if data.rows.loaded and data.shape is not Shape.SUMMARY:
         result.rows, result.shape = data.rows, data.shape

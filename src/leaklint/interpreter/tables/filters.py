@@ -111,8 +111,9 @@ def filter_rows(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     if tests := _tests(m, data, test, call):
         flags = reduce(partial(operators.binary, m, "&"), tests)
         flags = operators.negate(m, flags) if entry.has("negated") else flags
-        is_mask = isinstance(flags, Data) and flags.mask
-        return (selection.rows_by if is_mask else selection.by_unknown)(m, data, flags)
+        if isinstance(flags, Data) and flags.mask:
+            return selection.rows_by(m, data, flags)
+        return selection.by_unknown(m, data, test or flags)
     if entry.has("negated"):
         return data.derived()  # of a list
     if isinstance(test, Const):
@@ -196,13 +197,15 @@ def query(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     text, flags = call.named(entry).get("test"), data.derived()
     source = str(constant(text))
     limits = _statistics_in(m, data, text)
-    equality = re.fullmatch(r"\s*`?(\w+)`?\s*(==|!=|=)\s*(\S+)\s*", source)
+    simple = re.fullmatch(r"\s*`?(\w+)`?\s*([=!<>]=|[=<>])\s*(\S+)\s*", source)
     if limits:
         test = operators.compare(m, "<", flags, combined(m, limits) or NONE)
-    elif equality:
-        column = columns.select(m, data, Const(equality[1]))
-        value = Const(int(equality[3]) if equality[3].isdecimal() else equality[3].strip("'\""))
-        test = operators.compare(m, "!=" if equality[2] == "!=" else "==", column, value)
+    elif simple:
+        name, sign, word = simple.groups()
+        value = m.lookup(word[1:]) if word.startswith("@") else None
+        value = value or Const(int(word) if word.isdecimal() else word.strip("'\""))
+        column = columns.select(m, data, Const(name))
+        test = operators.compare(m, "==" if sign == "=" else sign, column, value)
     else:
         flags.mask = Mask(Fact(("query", text and text.key)))
         test = flags
@@ -210,7 +213,7 @@ def query(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
 
 
 def head(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
-    return subscripts.subscript(m, data, Slice(None, call.get(0, "n") or Const(5), None))
+    return subscripts.subscript(m, data, Slice(None, call.get(0, "n", "count") or Const(5), None))
 
 
 def tail(m: Machine, entry: Entry, data: Data, call: Call) -> Value:

@@ -10,6 +10,7 @@ from leaklint.graph.influences import Influences, in_order
 from leaklint.graph.rows import Learning, Op
 from leaklint.graph.site import Fact
 from leaklint.interpreter.estimators import choosing, linear, scoring
+from leaklint.interpreter.rows.sampling import augmented
 from leaklint.interpreter.rows.selection import drop_rows
 from leaklint.interpreter.rows.stacking import stack_values
 from leaklint.interpreter.state import rankings, texts
@@ -109,6 +110,8 @@ def _binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
             return drop_rows(m, *parts)
     result = combined(m, parts)
     assert result
+    if sign == "+" and result.shape is Shape.ROW and any(part.rows.is_noise for part in parts):
+        return augmented(m, "adding noise", result)
     if sign == "-" and len(parts) == 2:
         result.influences |= scoring.by_hand(m, parts[0], parts[1], is_accuracy=False)
     if result.shape is Shape.SUMMARY or not result.rows.loaded:
@@ -262,6 +265,13 @@ def _known(sign: str, left: Value, right: Value) -> bool | None:
             return any(value.key == left.key for value in among)
     if sign in ("is", "==") and isinstance(right, Const) and not isinstance(left, Either):
         is_table = isinstance(left, Data) and left.rows.loaded and left.shape is Shape.TABLE
+        if (
+            right is NONE
+            and sign == "is"
+            and isinstance(left, Data)
+            and left.shape is Shape.SUMMARY
+        ):
+            return False
         if isinstance(left, _OBJECTS) or (
             sign == "is" and (is_table or isinstance(left, Seq | Dict))
         ):

@@ -2,10 +2,11 @@
 
 import libcst as cst
 
-from leaklint.catalog.entry import Entry
+from leaklint.catalog.entry import Entry, words
 from leaklint.graph.columns import PREDICTIONS, Names
 from leaklint.graph.events import Prediction, Score
 from leaklint.graph.influences import in_order
+from leaklint.graph.roles import name_words
 from leaklint.graph.rows import Learning
 from leaklint.interpreter.estimators import choosing
 from leaklint.interpreter.state.calls import Call
@@ -19,6 +20,7 @@ from leaklint.interpreter.state.data import (
 )
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
+    TRUE,
     Const,
     Data,
     Scalar,
@@ -29,6 +31,8 @@ from leaklint.interpreter.state.values import (
     is_given,
 )
 from leaklint.interpreter.tables import attributes
+
+_DATES = words("date datetime timestamp ds dt time")
 
 
 def learn(m: Machine, name: str, data: Data, columns: Names | None = None) -> Learning:
@@ -87,10 +91,27 @@ def reduce(
         of_output and (any(isinstance(each, Prediction | Score) for each, _ in data.influences))
     ):
         return summary_of(m, influences=influences)
+    if name == "min" and _is_date(m, data):
+        return summary_of(m)  # an origin from which to count
     statistic = learn(m, name, data, columns)
     statistic.extreme = extreme
     statistic.relevance = statistic.compares = relevance
     return summary_of(m, statistic, *data.summary)
+
+
+def _is_date(m: Machine, data: Data) -> bool:
+    names = [name for name in data.columns.names if isinstance(name, str)]
+    return len(names) == 1 and (
+        ("date", names[0]) in m.process.settings or not _DATES.isdisjoint(name_words(names[0]))
+    )
+
+
+def dates(m: Machine, entry: Entry, call: Call) -> Value:
+    """`pd.to_datetime`."""
+    data = as_data(m, call.get(0, "arg")) or m.unknown()
+    for name in data.columns.names:
+        m.heap.bind(m.process.settings, ("date", name), TRUE)
+    return data.derived()
 
 
 def association(m: Machine, name: str, parts: list[Data]) -> Data:

@@ -4,7 +4,7 @@ from leaklint.graph.events import Choice
 from leaklint.graph.rows import Rows, Step
 from leaklint.graph.site import Fact
 from leaklint.interpreter.estimators import choosing
-from leaklint.interpreter.rows import selection
+from leaklint.interpreter.rows import selection, stacking
 from leaklint.interpreter.rows.selection import is_counter
 from leaklint.interpreter.state.data import (
     as_data,
@@ -23,12 +23,13 @@ from leaklint.interpreter.state.values import (
     Function,
     Mask,
     Scalar,
+    Seq,
     Shape,
     Slice,
     Value,
     constant,
 )
-from leaklint.interpreter.tables import columns
+from leaklint.interpreter.tables import columns, operators
 
 
 def subscript(m: Machine, data: Data, key: Value, accessor: bool = False) -> Data:
@@ -40,6 +41,8 @@ def subscript(m: Machine, data: Data, key: Value, accessor: bool = False) -> Dat
     if isinstance(key, Data) and key.shape is Shape.SUMMARY and influences_of(key, Choice):
         if not data.is_rows:
             return key.derived()
+    if data.is_list and data.whole and (is_counter(key) or isinstance(key, Slice)):
+        return _of_blocks(m, data.whole, key)
     if isinstance(key, Axes):
         first, *rest = key.values
         if data.is_transposed and rest and _is_all(first) and isinstance(rest[0], Slice):
@@ -55,10 +58,20 @@ def subscript(m: Machine, data: Data, key: Value, accessor: bool = False) -> Dat
         return columns.select(m, data, key) if isinstance(constant(key), str) else data.derived()
     if data.shape is Shape.INDEX and (isinstance(key, Const) or is_counter(key)):
         return data.derived()
-    if accessor or data.mask or data.shape is not Shape.TABLE or _picks_rows(m, key):
+    if accessor or data.mask or data.shape is not Shape.TABLE or _picks_rows(m, data, key):
         picked = selection.rows_by(m, data, key)
         return picked.derived() if picked is data else picked
     return columns.select(m, data, key)
+
+
+def _of_blocks(m: Machine, whole: Data, key: Value) -> Data:
+    """`blocks[i]` and `blocks[:i]`, after `np.array_split(rows, k)`."""
+    bounds = (
+        key if isinstance(key, Slice) else Slice(key, operators.binary(m, "+", key, Const(1)), None)
+    )
+    picked = selection.sliced(m, whole, bounds).derived(shape=whole.shape)
+    picked.columns, picked.base, picked.is_list = whole.columns, whole.base, bounds is key
+    return picked
 
 
 def _from_summary(m: Machine, data: Data, key: Value) -> Data:
@@ -79,7 +92,7 @@ def _is_all(key: Value | None) -> bool:
     return isinstance(key, Slice) and key.lower is key.upper is None
 
 
-def _picks_rows(m: Machine, key: Value) -> bool:
+def _picks_rows(m: Machine, table: Data, key: Value) -> bool:
     """Whether the key of a bare `table[key]` picks rows rather than columns."""
     if isinstance(key, Const):
         return isinstance(key.value, int)
@@ -90,6 +103,9 @@ def _picks_rows(m: Machine, key: Value) -> bool:
         return False
     if data.shape is Shape.ROW:  # iterating over a frame gives its column names
         return False
+    is_list = isinstance(key, Seq) or data.is_list
+    if is_list and data.shape is Shape.TABLE and data.mask is None:
+        return data.columns.names != table.columns.names
     return data.shape is not Shape.SUMMARY
 
 
@@ -103,7 +119,7 @@ def store(m: Machine, data: Data, key: Value, value: Value, accessor: bool = Fal
     column: Value | None = key
     if isinstance(key, Axes):
         rows, column = key.values[0], key.values[-1]
-    elif accessor or data.shape is not Shape.TABLE or _picks_rows(m, key):
+    elif accessor or data.shape is not Shape.TABLE or _picks_rows(m, data, key):
         rows, column = key, None
     else:
         for name, new in columns.by_position(m, key, value):
@@ -111,6 +127,13 @@ def store(m: Machine, data: Data, key: Value, value: Value, accessor: bool = Fal
         return
     if _is_all(rows):
         rows = None
+    is_past_end = isinstance(rows, Scalar) and rows.length_of is data.rows and rows.share == 1
+    if is_past_end and isinstance(value, Data) and value.is_rows:  # `table.loc[len(table)] = row`
+        row = value.derived(shape=data.shape)
+        if data.rows.is_union and row.rows in data.rows.parents:
+            return  # another turn of the loop that adds these rows
+        m.replace(data, stacking.stack_values(m, "loc", Seq.of(data, row), by_rows=True))
+        return
     if (
         is_counter(rows)
         and not data.is_blank
