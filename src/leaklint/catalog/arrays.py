@@ -22,7 +22,7 @@ TABLES = {
         *entries("combine", "nan_to_num", "fills"),
         *entries("where", "where nonzero flatnonzero argwhere", "fills"),
         *entries("delete", "delete", signature="X=arr obj axis"),
-        *entries("compress", "compress extract", signature="test=condition X=a axis"),
+        *entries("compress", "compress", signature="test=condition X=a axis"),
         *entries("difference", "setdiff1d", signature="other"),
         *entries("member", "isin in1d", signature="values"),
         *entries("positions", "arange"),

@@ -61,5 +61,5 @@ MEMBERS = [
     *entries("sample_indices", "sample_indices_"),
     *entries("steps", "steps"),
     *entries("best", "best_estimator_ estimator_"),
-    *entries("inner", "booster_ named_steps model bestModel wv"),
+    *entries("inner", "booster_ named_steps model bestModel wv module"),
 ]

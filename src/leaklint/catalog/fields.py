@@ -37,6 +37,7 @@ TABLES = {
     "mrmr": entries(
         "statistic", "mrmr_classif mrmr_regression", "relevance", "supervised", signature="X y"
     ),
+    "tableone": entries("statistic", "TableOne", "relevance", signature="X=data * y=groupby"),
     "skrub": entries("transformer", "TableVectorizer StringEncoder GapEncoder", "learns"),
     "miceforest": entries(
         "transformer", "ImputationKernel", "learns", "fills", "mixes", "eager", signature="X=data"

@@ -67,6 +67,7 @@ TABLES = {
         *entries("weighted_sampler", "WeightedRandomSampler"),
         *entries("repeat", "repeat_interleave", signature="X=input repeats axis=dim"),
         *entries("seed", "manual_seed"),
+        *entries("keep", "DataParallel DistributedDataParallel compile"),
         *entries(
             "initialise",
             "xavier_uniform_ xavier_normal_ kaiming_uniform_ kaiming_normal_ orthogonal_ "

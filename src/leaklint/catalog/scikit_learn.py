@@ -155,14 +155,14 @@ _METRICS = [
     *_known("metric", "roc_curve precision_recall_curve det_curve", "ranking", "curve"),
     *_known(
         "metric",
-        "classification_report confusion_matrix confusion_matrix_at_thresholds "
+        "confusion_matrix confusion_matrix_at_thresholds "
         "multilabel_confusion_matrix calibration_curve",
         "table",
     ),
     *_known(
         "metric",
         "balanced_accuracy_score brier_score_loss class_likelihood_ratios "
-        "cohen_kappa_score d2_brier_score "
+        "classification_report cohen_kappa_score d2_brier_score "
         "d2_log_loss_score f1_score fbeta_score hamming_loss hinge_loss jaccard_score "
         "jaccard_similarity_score log_loss matthews_corrcoef "
         "precision_recall_fscore_support precision_score recall_score top_k_accuracy_score "
@@ -240,7 +240,8 @@ TABLES = {
             "own_folds",
         ),
         *entries("search", "StackingCVClassifier StackingCVRegressor", "own_folds"),
-        *entries("rescale", "minmax_scaling standardize", signature="X=array * fixed=params"),
+        *entries("rescale", "minmax_scaling", signature="X=array"),
+        *entries("rescale", "standardize", signature="X=array * fixed=params"),
         *entries("cross_validate", "bootstrap_point632_score", signature="estimator X y"),
         *entries(
             "cross_validate",

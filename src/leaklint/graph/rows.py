@@ -110,6 +110,8 @@ class Division:
     """The columns whose groups the division keeps together."""
     read: set[Hashable] = field(default_factory=set)
     """The sides that were used."""
+    is_put_to_use: bool = False
+    """A part was read for more than to be shown."""
     open_reads: int = 0
     """How often side 1 was read, other than to make a value that has not been read yet."""
     named: set[Hashable] = field(default_factory=set)

@@ -5,10 +5,11 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from leaklint.graph import overlap
-from leaklint.graph.events import Choice, Prediction, Score
+from leaklint.graph.events import Choice, Score
 from leaklint.graph.graph import Graph
 from leaklint.graph.roles import PartRole
 from leaklint.graph.rows import Division, Kind, Rows
+from leaklint.graph.site import Site
 from leaklint.queries.lineage import Lineage
 from leaklint.queries.scores import way_to
 
@@ -20,38 +21,52 @@ class Chosen(NamedTuple):
 
 
 def later_scores(graph: Graph) -> dict[Choice, list[Score]]:
-    """The scores of what each choice has gone into. A tuner's result is taken to go into all."""
+    """The scores of what each choice has gone into.
+
+    What a tuner or a loop has picked is taken to go into all that is scored after it has ended.
+    """
     later: dict[Choice, list[Score]] = defaultdict(list)
-    searches = [choice for choice in graph.choices if choice.kind == "search"]
+    ended = [each for each in graph.choices if each.kind == "search" or _is_in_loop(each)]
     for prediction in graph.predictions:
+        site = prediction.site
+        earlier = [
+            each
+            for each in (ended if prediction.scores else ())
+            if each.site.serial < site.serial
+            and (each.kind == "search" or not _is_inside(site, each.site))
+        ]
         for score in prediction.scores:
-            tuned = (each for each in searches if each.site.serial < prediction.site.serial)
-            for choice in (*score.choices, *tuned):
+            for choice in (*score.choices, *earlier):
                 later[choice].append(score)
     return later
+
+
+def _is_in_loop(choice: Choice) -> bool:
+    return choice.kind == "comparison" and bool(choice.site.loops)
+
+
+def _is_inside(site: Site, other: Site) -> bool:
+    return site.loops[: len(other.loops)] == other.loops
 
 
 def on_final_part(lineage: Lineage, later: dict[Choice, list[Score]]) -> Iterator[Chosen]:
     """Of several statements that choose among the same scores, only the first."""
     seen: set[Hashable] = set()
-    is_final: dict[Hashable, bool] = {}
+    judged: set[Hashable] = set()
     for choice in lineage.graph.choices:
         tried = choice.scores[-1]
-        prediction = tried.prediction
-        reported = [
-            s for s in later[choice] if overlap.contains(s.prediction.rows, prediction.rows)
-        ]
-        if choice.kind == "comparison":
-            reported.append(tried)
+        rows = tried.prediction.rows
         sites = {(way_to(score.site), choice.kind == "stopping") for score in choice.scores}
-        if not reported or sites <= seen:
+        key = (way_to(choice.site), rows)
+        if sites <= seen or key in judged:
             continue
-        key = (prediction.rows, prediction.fits)
-        if key not in is_final:
-            is_final[key] = _is_final(lineage, prediction)
-        if is_final[key] and _is_meant_as_test(prediction.rows, reported[0] is not tried):
+        again = [s for s in later[choice] if overlap.contains(s.prediction.rows, rows)]
+        if not (again or choice.kind == "comparison"):
+            continue
+        judged.add(key)
+        if _is_final(lineage, choice, bool(again)):
             seen |= sites
-            yield Chosen(choice, tried, reported[0])
+            yield Chosen(choice, tried, again[0] if again else tried)
 
 
 def roles_of(rows: Rows) -> frozenset[PartRole]:
@@ -61,30 +76,37 @@ def roles_of(rows: Rows) -> frozenset[PartRole]:
     return rows.roles
 
 
-def _is_meant_as_test(rows: Rows, is_scored_again: bool) -> bool:
-    """Where the only other rows are named for validation, the test may be another program."""
-    roles = roles_of(rows)
-    return is_scored_again or "test" in roles or not roles
-
-
-def _is_final(lineage: Lineage, prediction: Prediction) -> bool:
-    """Whether the rows are a split's held-out part, and no further part is left untouched."""
-    divisions, rows = lineage.held_out_by(prediction), prediction.rows
-    if not divisions or any(division.kind is Kind.FOLDS for division in divisions):
+def _is_final(lineage: Lineage, choice: Choice, is_scored_again: bool) -> bool:
+    """Whether the rows are held out by a split, and no further part is left untouched."""
+    prediction = choice.scores[-1].prediction
+    rows, roles = prediction.rows, roles_of(prediction.rows)
+    divisions = lineage.held_out_by(prediction)
+    if any(division.kind is Kind.FOLDS for division in divisions):
         return False
-    known = [rows, *(fit.rows for fit in prediction.fits)]
-    further = {
-        other.rows
-        for other in lineage.graph.predictions
-        if other.scores or other.rows.is_divided or "test" in roles_of(other.rows)
-    }
-    if "test" not in roles_of(rows):
-        further.update(each for each in lineage.graph.named if each.roles == {"test"})
-    if any(
-        lineage.outer_division(rows, division) for division in divisions if not division.implied
-    ):
+    fitted = [fit.rows for score in choice.scores for fit in score.prediction.fits]
+    if not divisions and (roles != {"test"} or any(overlap.meet(each, rows) for each in fitted)):
         return False
+    made = [division for division in divisions if not division.implied]
+    if any(lineage.outer_division(rows, division) for division in made):
+        return False
+    if roles == {"validation"} and not (is_scored_again or any(d.inputs for d in divisions)):
+        return False  # whoever set these rows apart may have set a test part apart too
     return all(
-        roles_of(other) == {"train"} or any(overlap.meet(each, other) for each in known)
-        for other in further
+        any(overlap.meet(each, other) for each in (rows, *fitted))
+        for other in _further_parts(lineage.graph, "test" in roles)
     )
+
+
+def _further_parts(graph: Graph, is_on_test: bool) -> set[Rows]:
+    """Rows that may be the real test. One prediction of some new input makes none."""
+    found = set() if is_on_test else {rows for rows in graph.named if rows.roles == {"test"}}
+    for prediction in graph.predictions:
+        rows, roles = prediction.rows, roles_of(prediction.rows)
+        is_part = bool(prediction.scores or rows.is_divided) and not prediction.monitors
+        is_inner = isinstance(rows.cause, Division) and rows.cause.internal
+        is_used_up = roles == {"train"} or (
+            is_on_test and roles == {"validation"} and prediction.site.loops
+        )
+        if "test" in roles or (is_part and not is_inner and not is_used_up):
+            found.add(rows)
+    return found

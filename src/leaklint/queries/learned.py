@@ -46,7 +46,7 @@ def _rank(leak: Leak) -> tuple[int, ...]:
 def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
     settled: set[Learning] = set()
     for division in lineage.divisions:
-        if not division.reports:
+        if not division.reports or _feeds_nothing(lineage, division):
             continue
         labels, uses = lineage.labels(division), lineage.uses[division]
         feeds: list[tuple[Influences, Names, Fit | Prediction | None]]
@@ -64,6 +64,16 @@ def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
                     yield Leak(learning, kind, division, use)
                     if kind is not LeakKind.INNER_FOLDS:
                         settled.add(learning)
+
+
+def _feeds_nothing(lineage: Lineage, division: Division) -> bool:
+    """Whether the parts of a split are only shown, or left aside for a fit on all the rows."""
+    if lineage.uses[division] or division.kind is Kind.FOLDS or division.implied:
+        return False
+    if division.read and not division.is_put_to_use:
+        return True
+    is_saved = any(division in lineage.sides_of(rows) for rows, _, _ in lineage.graph.saved)
+    return not is_saved and lineage.is_fitted_whole(division)
 
 
 def _is_final(lineage: Lineage, use: Fit | Prediction, division: Division) -> bool:
@@ -98,7 +108,7 @@ def _kind(
     if learning.by_hand and learning.relevance and not learning.compares:
         return None
     outer = lineage.outer_division(learning.rows, division)
-    if outer and (division.kind is Kind.FOLDS or not outer.implied):
+    if outer:
         return None if learning.by_hand else LeakKind.INNER_FOLDS
     return LeakKind.STATISTIC if learning.by_hand else LeakKind.TRANSFORMER
 

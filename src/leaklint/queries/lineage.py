@@ -64,14 +64,18 @@ class Lineage:
     def is_part(self, rows: Rows) -> bool:
         return rows in self._parts
 
+    def is_fitted_whole(self, division: Division) -> bool:
+        """Whether a model is later fitted on the undivided rows."""
+        return any(
+            fit.rows in division.inputs and fit.site.serial > division.site.serial
+            for fit in self.graph.fits
+        )
+
     def _is_real(self, division: Division) -> bool:
         """A split of which one part is thrown away only takes a subsample."""
         if division.kind is Kind.FOLDS:
             return division.internal or division.open_reads > 0 or not self._scores_others(division)
-        if not division.read and any(
-            fit.rows in division.inputs and fit.site.serial > division.site.serial
-            for fit in self.graph.fits
-        ):
+        if not division.read and self.is_fitted_whole(division):
             return False
         return len(division.read) > 1 or (division.read != {0} and len(division.named) != 1)
 

@@ -66,7 +66,7 @@ class RowChanges:
                         continue
                     if division in self._lineage.sides_of(node):
                         continue  # a part was resampled, and is picked out again by its index
-                    if effect is Effect.ADDS and self._keeps_copies_together(node, rows, division):
+                    if effect is Effect.ADDS and self._keeps_copies_together(node, division):
                         continue
                     if not division.reports and effect not in (
                         Effect.ADDS,
@@ -101,9 +101,9 @@ class RowChanges:
                 yield change
             seen |= causes
 
-    def _keeps_copies_together(self, node: Rows, divided: Rows, division: Division) -> bool:
+    def _keeps_copies_together(self, node: Rows, division: Division) -> bool:
         if division.splitter and division.splitter.has("given"):
-            return any(other.is_union for other in divided.ancestry - node.ancestry)
+            return any(other.is_union for other in division.inputs[0].ancestry - node.ancestry)
         is_exact = node.resampling is not None and node.resampling.op is not Op.OVERSAMPLE
         return is_exact and division.implied and bool(division.group_columns)
 

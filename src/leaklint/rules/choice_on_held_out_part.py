@@ -69,7 +69,7 @@ def check(flow: Flow) -> Iterator[Report]:
             [*given, (reported.site, "scored here on the same rows")],
             "the luck of the choice is in the score, so it is a little too high",
             "choose on a validation part cut from the training rows, and score the test part once",
-            division=flow.lineage.held_out_by(tried.prediction)[0],
+            division=next(iter(flow.lineage.held_out_by(tried.prediction)), None),
             plural="choose on the held-out part whose score is then reported",
         )
 

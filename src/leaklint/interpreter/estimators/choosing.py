@@ -12,6 +12,7 @@ from leaklint.catalog.shapes import TUNING
 from leaklint.graph import overlap
 from leaklint.graph.events import Choice, ChoiceKind, Score
 from leaklint.graph.influences import NO_INFLUENCES, Influences
+from leaklint.graph.roles import name_words
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import as_data, influences_of, summary_of
 from leaklint.interpreter.state.machine import Machine
@@ -57,7 +58,7 @@ def _only_draws(m: Machine) -> bool:
 
 def compared(m: Machine, one: Data, other: Data) -> Influences:
     """`score > best`, and `max(score, best)`."""
-    if not (one.influences and other.influences and one.shape is other.shape is Shape.SUMMARY):
+    if not (one.influences and other.influences) or (one.is_rows and other.is_rows):
         return NO_INFLUENCES
     mine, theirs = _scores(one), _scores(other)
     if {*mine} == {*theirs} and len({score.prediction.fits for score in mine}) < 2:
@@ -65,14 +66,28 @@ def compared(m: Machine, one: Data, other: Data) -> Influences:
     return _among(m, product(mine[-MAX_RIVALS:], theirs[-MAX_RIVALS:]))
 
 
-def best_of(m: Machine, scores: Data) -> Data | None:
+def _is_worst(end: str, score: Score) -> bool:
+    """Whether that end, `min` or `max`, is the bad one."""
+    words = name_words(score.metric.name)
+    if "error" in words or "loss" in words:
+        return "max" in end
+    return "score" in words and "min" in end
+
+
+def _holds_scores(data: Data) -> bool:
+    """An array that was made empty may have been filled with them."""
+    return bool(data.influences) and (data.shape is Shape.SUMMARY or not data.rows.loaded)
+
+
+def best_of(m: Machine, scores: Data, end: str = "") -> Data | None:
     """`max(scores)`. None unless the data is rival scores."""
-    if scores.shape is not Shape.SUMMARY or not scores.influences:
+    if not _holds_scores(scores):
         return None
-    choice = _among(m, combinations(_scores(scores)[-MAX_RIVALS:], 2))
+    among = [score for score in _scores(scores) if not _is_worst(end, score)]
+    choice = _among(m, combinations(among[-MAX_RIVALS:], 2))
     if not choice:
         return None
-    best = scores.derived()
+    best = scores.derived(shape=Shape.SUMMARY)
     best.influences, best.order = scores.influences | choice, None
     return best
 
@@ -80,7 +95,7 @@ def best_of(m: Machine, scores: Data) -> Data | None:
 def position(m: Machine, scores: Data) -> Data | None:
     """`argmax(scores)`, which may also be of one curve. None unless the data is scores."""
     among = influences_of(scores, Score)
-    if not among or scores.shape is not Shape.SUMMARY:
+    if not among or not _holds_scores(scores):
         return None
     best = best_of(m, scores)
     choice = best.influences - scores.influences if best else _chosen(m, among, "position")

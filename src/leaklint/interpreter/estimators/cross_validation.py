@@ -6,8 +6,9 @@ from leaklint.graph.events import GroupRoute
 from leaklint.graph.order import Arrangement, Order
 from leaklint.graph.rows import Division
 from leaklint.graph.site import Site
-from leaklint.interpreter.estimators import pipelines, scoring
+from leaklint.interpreter.estimators import guessing, pipelines, scoring
 from leaklint.interpreter.estimators.estimators import unknown_model
+from leaklint.interpreter.python import containers
 from leaklint.interpreter.rows import splitting
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import as_data, as_table
@@ -20,6 +21,8 @@ from leaklint.interpreter.state.values import (
     Dict,
     Estimator,
     Folds,
+    Scalar,
+    Seq,
     Value,
     constant,
     is_given,
@@ -118,7 +121,14 @@ def _cross_validate(
             return predicted
         default = None if entry.has("own_folds", "holds_out") else "accuracy"
         metric = scoring.scorer(entry.name, named.get("scoring"), default)
-        return scoring.score(m, metric, [predicted])
+        scores = scoring.score(m, metric, [predicted])
+    if constant(named.get("return_estimator")) is not True:
+        return scores
+    models = unknown_model(m, entry.name)  # between them, they have been fitted on every row
+    guessing.fit(m, models, X, division.labels)
+    results = containers.dict_of(Call([], {"estimator": Seq.of(models, is_open=True)}, open=True))
+    containers.set_entries(m, results, [(Scalar(), scores)])
+    return results
 
 
 def _order_without_splitter(

@@ -87,6 +87,8 @@ def transform(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Val
     ):  # `SelectFromModel(model, prefit=True)`
         model = next(pipelines.parts_of(estimator.arguments.get("estimator")), estimator)
         ranking = m.attribute(model, "coef_")
+        for learning in getattr(ranking, "summary", ()):
+            learning.by_hand = False  # the model's fit is the selector's
         result.influences |= picked_by(m, ranking, data)
     return result
 
@@ -114,12 +116,23 @@ def score(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value |
     if not estimator.fits and (measured := guessing.metric(m, entry.name, call, True)):
         return measured  # it is given predictions, so it is a metric and no model
     if not influences_of(data, Prediction):
+        if _is_made_here(m, estimator) and not estimator.fits:
+            return None  # `Gap().evaluate(groups, hits)`
         data = predict(m, entry, estimator, Call([data]))
     if entry.has("accuracy"):
         return scoring.score(
             m, scoring.scorer(entry.name, estimator.arguments.get("scoring"), "accuracy"), [data]
         )
     return scoring.score(m, own_metric(estimator, entry.name), [data])
+
+
+def _is_made_here(m: Machine, estimator: Estimator) -> bool:
+    site = estimator.site
+    return (
+        site.statement_node is m.frame.statement_node
+        and site.node is not m.frame.node
+        and estimator.name[:1].isupper()
+    )
 
 
 def fit_resample(m: Machine, entry: Entry, estimator: Estimator, call: Call) -> Value | None:

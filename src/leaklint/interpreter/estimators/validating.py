@@ -76,8 +76,8 @@ def _is_pair(given: Seq) -> bool:
     )
 
 
-def _stops_early(model: Estimator, settings: dict[str, Value]) -> bool:
-    if model.has("keeps_best") and constant(settings.get("use_best_model")) is not False:
+def _stops_early(estimator: Estimator, settings: dict[str, Value]) -> bool:
+    if estimator.has("keeps_best") and constant(settings.get("use_best_model")) is not False:
         return True
     return any(constant(settings.get(name)) for name in boosting.EARLY_STOPPING_ARGUMENTS)
 

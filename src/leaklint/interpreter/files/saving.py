@@ -18,6 +18,7 @@ from leaklint.interpreter.state.data import all_data, as_data, stacked
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
+    UNROLLED,
     Const,
     Data,
     Dict,
@@ -113,7 +114,8 @@ def origin(m: Machine, entry: Entry, call: Call, file: File | None) -> Data:
     location = file and file.location
     path = _path(entry, call) if file else None
     others = [value for value in call.values if value is not path]
-    is_named = location or isinstance(path, Scalar | Data) or (call.args and not file)
+    is_one = not getattr(path, "is_rows", False) and all(each is UNROLLED for each in m.frame.loops)
+    is_named = location or (isinstance(path, Scalar | Data) and is_one) or (call.args and not file)
     is_known = is_named and all(isinstance(value, Const) for value in others)
     key = (
         entry.name,

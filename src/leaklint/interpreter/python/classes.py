@@ -66,6 +66,8 @@ def instance_attribute(m: Machine, instance: Instance, name: str) -> Value:
         return value
     if found := instance.cls.find(name):
         return member(m, instance, found)
+    if name == "module" and instance.model.stateful:  # of a `DataParallel`
+        return instance
     if estimators.is_method(name):
         return Method(instance, name)
     instance.names[name] = m.unknown(name=name)

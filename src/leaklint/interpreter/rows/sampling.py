@@ -60,7 +60,7 @@ def draw(
     replaces = replace if isinstance(replace, bool) else constant(replace) in (True, 1)
     step = m.step(Op.DRAW, name, first)
     step.replace = replaces
-    step.is_incidental = replace is True and isinstance(size, Const) and not is_given(weights)
+    step.is_incidental = replace is True and _is_small(size, first) and not is_given(weights)
     if not replaces and (by := _weighted_by(m, first, weights)):
         step.by_value, step.columns = True, Columns.only_named(by)
     if is_given(fraction) and fraction:
@@ -78,6 +78,14 @@ def draw(
         ordering.shuffled(m, part if keeps_all else m.after(step, part, Fact(step)))
         for part in parts
     ]
+
+
+def _is_small(size: Value | None, data: Data) -> bool:
+    """Whether it is a constant that is not known to exceed the number of rows."""
+    match constant(size), data.identity and data.identity.parts:
+        case int(drawn), ("range", _, ("const", int(count))):
+            return drawn < count
+    return isinstance(size, Const)
 
 
 def _weighted_by(m: Machine, data: Data, weights: Value | None) -> Names:

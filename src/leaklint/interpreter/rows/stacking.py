@@ -59,8 +59,10 @@ def stack_values(
     known = [part for part in tables if part.rows.loaded or part.rows.parents]
     result = stacked(m, known or tables)  # an unknown part is most often an empty table to add to
     m.graph.activity += 1
-    if len({part.name for part in known}) > 1:
-        result.name = ""
+    names = [*dict.fromkeys(part.name for part in known)]
+    if len(names) > 1:
+        is_pair = len(names) == 2 and all(map(str.isidentifier, names))
+        result.name = "the stack of `{}` and `{}`".format(*names) if is_pair else ""
     if len(known) > 1:
         result.rows.stacked_at = result.rows.stacked_at or m.site()
     if result.shape is not Shape.INDEX:

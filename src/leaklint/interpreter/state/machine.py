@@ -238,4 +238,5 @@ class Machine(ABC):
         cause = rows.cause
         if cause is not None and not isinstance(cause, Step) and rows.fact:
             cause.read.add(rows.fact.value)
+            cause.is_put_to_use |= not self.frame.only_shows
             cause.open_reads += rows.fact.value == 1

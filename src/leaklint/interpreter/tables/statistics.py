@@ -72,8 +72,10 @@ def reduce(
     relevance: bool = False,
     columns: Names | None = None,
 ) -> Data:
+    if extreme and (best := choosing.best_of(m, data, name)):
+        return best
     if data.shape is Shape.SUMMARY:
-        return (extreme and choosing.best_of(m, data)) or data.derived()
+        return data.derived()
     if data.shape is Shape.ROW:
         is_total = influences_of(data, Score) and is_across_rows(axis)  # of a batch's hits
         return (
@@ -133,6 +135,8 @@ def statistic(m: Machine, entry: Entry, call: Call) -> Value:
             return Scalar()
         ranking = association(m, entry.name, parts)
         for learning in ranking.summary:
+            if isinstance(by := constant(named.get("y")), str):
+                learning.by = frozenset({by})
             learning.supervised |= entry.has("supervised")
         return ranking
     data = as_data(m, named.get("X") or call.get(0))
