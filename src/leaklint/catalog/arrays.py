@@ -55,6 +55,8 @@ TABLES = {
             "combine",
             "add subtract multiply divide true_divide clip maximum minimum digitize power select",
         ),
+        *entries("compare", "equal", "equal"),
+        *entries("compare", "not_equal", "equal", "negated"),
         *entries("negate", "logical_not invert"),
         *entries("connect", "logical_and", "both"),
         *entries("connect", "logical_or"),

@@ -164,6 +164,10 @@ class Columns:
         known = {name: self.sources_of(name) for name in listed or names}
         return Columns(names, known, is_resolved=self.is_resolved and is_resolved, listed=listed)
 
+    def among(self, names: Names) -> Columns:
+        """Those of the names that it is known to have picked or written."""
+        return Columns(names, {name: self.known[name] for name in names & self.known.keys()})
+
     def without(self, names: Names) -> Columns:
         """`table.drop(columns=names)`."""
         return Columns(

@@ -32,6 +32,9 @@ def dump(graph: Graph) -> Iterator[str]:
         yield f"  {learning.name} learns from r{learning.rows.number} at {place}"
     for use in sorted(uses, key=lambda use: use.site.serial):
         yield from writer.use(use)
+    for choice in graph.choices:
+        rows = choice.scores[-1].prediction.rows
+        yield f"  a choice by {choice.kind} on r{rows.number} at {writer.place(choice.site)}"
     for gap in graph.gaps.values():
         yield f"  gap at {writer.place(gap.site)}: {gap.reason.value}" + (
             gap.detail and f" ({gap.detail})"

@@ -117,15 +117,22 @@ def _tests(node: Rows) -> Names:
     return cause.columns.names if isinstance(cause, Step) and cause.columns else _BY_POSITION
 
 
+def _may_split(node: Rows) -> bool:
+    """A test of several columns against learned limits drops outliers, and is no split."""
+    step = node.known_step
+    is_trim = step is not None and bool(step.learned) and len(step.columns.names) > 1
+    return not (is_trim or _is_random(node) or _is_unknown(node))
+
+
 def rivals(a: Path, b: Path) -> tuple[Rows, Rows] | None:
     """Two selections, one on each path, that pick differently by the same thing.
 
     Of several such pairs, the likeliest to be a split faces opposite ways, as `<` and `>` do.
     """
-    others = [node for node in own_nodes(b, a) if not _is_random(node) and not _is_unknown(node)]
+    others = [node for node in own_nodes(b, a) if _may_split(node)]
     found = None
     for one in own_nodes(a, b) if others else ():
-        if not _is_random(one) and not _is_unknown(one):
+        if _may_split(one):
             for other in others:
                 if _tests(one) & _tests(other):
                     if one.fact and other.fact and one.fact.holds != other.fact.holds:

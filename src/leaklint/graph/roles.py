@@ -4,13 +4,14 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-PartRole = Literal["train", "validation", "test"]
+PartRole = Literal["train", "validation", "test", "submission"]
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _ROLES: dict[PartRole, re.Pattern[str]] = {
     "train": re.compile(r"[xy]?train\w*|trn?"),
     "validation": re.compile(r"[xy]?val(?:id\w*|set|loader|data)?|dev(?:set)?|eval"),
-    "test": re.compile(r"[xy]?test\w*|te|tst|holdout|sub|submi\w+"),
+    "test": re.compile(r"[xy]?test\w*|te|tst|holdout"),
+    "submission": re.compile(r"sub|submi\w+"),
 }
 
 

@@ -11,6 +11,7 @@ from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import Data, Scalar, Shape, Value
 
 _ELEMENTWISE = frozenset({"numpy", "pandas", "torch", "scipy", "cv2", "keras", "tensorflow", "jax"})
+_NO_ROWS = ("size", "shape", "dtype", "device")
 _ROW_KEYWORDS = ("data", "df", "dataframe", "dataset", "X", "x")
 
 
@@ -28,7 +29,7 @@ def function(
 
 
 def _result(m: Machine, name: str, call: Call, package: str) -> Value:
-    given = [*call.args, *(v for key, v in call.kwargs.items() if key not in ("size", "shape"))]
+    given = [*call.args, *(v for key, v in call.kwargs.items() if key not in _NO_ROWS)]
     parts = all_data(m, [value for value in given if not isinstance(value, Scalar)])
     main = primary(parts) if parts else None
     is_given_rows = call.args or not call.kwargs.keys().isdisjoint(_ROW_KEYWORDS)

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from leaklint.graph import overlap
-from leaklint.graph.events import Choice, Score
+from leaklint.graph.events import Choice, Prediction, Score
 from leaklint.graph.graph import Graph
 from leaklint.graph.roles import PartRole
 from leaklint.graph.rows import Division, Kind, Rows
@@ -27,6 +27,7 @@ def later_scores(graph: Graph) -> dict[Choice, list[Score]]:
     """
     later: dict[Choice, list[Score]] = defaultdict(list)
     ended = [each for each in graph.choices if each.kind == "search" or _is_in_loop(each)]
+    objectives = {score for each in ended if each.kind == "search" for score in each.scores}
     for prediction in graph.predictions:
         site = prediction.site
         earlier = [
@@ -35,7 +36,7 @@ def later_scores(graph: Graph) -> dict[Choice, list[Score]]:
             if each.site.serial < site.serial
             and (each.kind == "search" or not _is_inside(site, each.site))
         ]
-        for score in prediction.scores:
+        for score in (score for score in prediction.scores if score not in objectives):
             for choice in (*score.choices, *earlier):
                 later[choice].append(score)
     return later
@@ -81,7 +82,7 @@ def _is_final(lineage: Lineage, choice: Choice, is_scored_again: bool) -> bool:
     prediction = choice.scores[-1].prediction
     rows, roles = prediction.rows, roles_of(prediction.rows)
     divisions = lineage.held_out_by(prediction)
-    if any(division.kind is Kind.FOLDS for division in divisions):
+    if any(map(_is_folds, divisions)):
         return False
     fitted = [fit.rows for score in choice.scores for fit in score.prediction.fits]
     if not divisions and (roles != {"test"} or any(overlap.meet(each, rows) for each in fitted)):
@@ -93,14 +94,28 @@ def _is_final(lineage: Lineage, choice: Choice, is_scored_again: bool) -> bool:
         return False  # whoever set these rows apart may have set a test part apart too
     return all(
         any(overlap.meet(each, other) for each in (rows, *fitted))
-        for other in _further_parts(lineage.graph, "test" in roles)
+        for other in _further_parts(lineage.graph, prediction)
     )
 
 
-def _further_parts(graph: Graph, is_on_test: bool) -> set[Rows]:
+def _is_folds(division: Division) -> bool:
+    """One turn of folds may be all that a program runs: `table[table.fold == FOLD]`."""
+    columns = (name for name in division.group_columns if isinstance(name, str))
+    return division.kind is Kind.FOLDS or any("fold" in name.lower() for name in columns)
+
+
+def _further_parts(graph: Graph, tried: Prediction) -> set[Rows]:
     """Rows that may be the real test. One prediction of some new input makes none."""
-    found = set() if is_on_test else {rows for rows in graph.named if rows.roles == {"test"}}
+    is_on_test = "test" in roles_of(tried.rows)
+    found = {
+        rows
+        for rows in graph.named
+        if ("submission" in rows.roles and not rows.shares_origin(tried.rows))
+        or (rows.roles == {"test"} and not is_on_test)
+    }
     for prediction in graph.predictions:
+        if way_to(prediction.site) == way_to(tried.site):
+            continue  # the same experiment, on the next subject or data set
         rows, roles = prediction.rows, roles_of(prediction.rows)
         is_part = bool(prediction.scores or rows.is_divided) and not prediction.monitors
         is_inner = isinstance(rows.cause, Division) and rows.cause.internal

@@ -107,8 +107,8 @@ def _kind(
         return None
     if learning.by_hand and learning.relevance and not learning.compares:
         return None
-    outer = lineage.outer_division(learning.rows, division)
-    if outer:
+    only_selects = division.search is not None and division.search.has("supervised")
+    if only_selects or lineage.outer_division(learning.rows, division):
         return None if learning.by_hand else LeakKind.INNER_FOLDS
     return LeakKind.STATISTIC if learning.by_hand else LeakKind.TRANSFORMER
 

@@ -67,7 +67,9 @@ class Lineage:
     def is_fitted_whole(self, division: Division) -> bool:
         """Whether a model is later fitted on the undivided rows."""
         return any(
-            fit.rows in division.inputs and fit.site.serial > division.site.serial
+            fit.site.serial > division.site.serial
+            and any(map(fit.rows.derives_from, division.inputs))
+            and not any(map(fit.rows.derives_from, division.parts))
             for fit in self.graph.fits
         )
 

@@ -36,6 +36,7 @@ print(f1_score(y_test, model.decision_function(X_test) >= cut))
 from collections.abc import Iterator
 
 from leaklint.graph.events import Choice
+from leaklint.graph.roles import roles_in
 from leaklint.queries import choices
 from leaklint.queries.flow import Flow
 from leaklint.rules.common import Report, quoted
@@ -61,7 +62,8 @@ def check(flow: Flow) -> Iterator[Report]:
         if choice in on_resampled:
             continue
         given = [(choice.given, "the rows are given here")] if choice.given else []
-        part = quoted(tried.prediction.subject, "the held-out part")
+        subject = tried.prediction.subject
+        part = quoted(subject if roles_in(subject) - {"train"} else "", "the held-out part")
         yield Report(
             choice.site,
             f"{_what(choice)} is chosen on {part}, whose score is then reported",
@@ -78,11 +80,12 @@ def _what(choice: Choice) -> str:
     if choice.kind == "stopping":
         return "early stopping"
     first, last = choice.scores[0], choice.scores[-1]
-    if last.metric.has("curve") or (first is not last and first.prediction is last.prediction):
+    is_rescored = len({score.prediction for score in choice.scores}) < len(choice.scores)
+    if last.metric.has("curve") or (is_rescored and first.site.node is last.site.node):
         return "a threshold"
     if first.prediction.model.site.node is not last.prediction.model.site.node:
         return "a model"
-    is_one_network = first.prediction.model is last.prediction.model and any(
+    is_one_network = first.prediction.model is last.prediction.model and all(
         fit.is_stateful or fit.guessed_from for fit in last.prediction.fits
     )
     return "an epoch" if is_one_network and choice.kind == "comparison" else "a setting"

@@ -83,7 +83,7 @@ def check(flow: Flow) -> Iterator[Report]:
             ):
                 continue
             if fit is not last and _in_other_turn(flow, fit, division):
-                if not _is_built_in_branches(flow, fit, division):
+                if not _is_one_of_many(flow, fit, division):
                     yield _carried(fit, Trial(fit, prediction), division)
             elif (
                 not division.implied
@@ -102,8 +102,11 @@ def _takes_turns(division: Division) -> bool:
     return not fact.holds and (step.op in (Op.SLICE, Op.DROP) or step.by_value)
 
 
-def _is_built_in_branches(flow: Flow, fit: Fit, folds: Division) -> bool:
-    """Whether each turn picks one of several networks to build, so that none may be left over."""
+def _is_one_of_many(flow: Flow, fit: Fit, folds: Division) -> bool:
+    """Whether each turn may get its own network, from a list or from one of several branches."""
+    loops = fit.model.site.loops
+    if fit.site.loops[: len(loops)] != loops:
+        return True
     sites = {other.model.site for other in flow.fits_at(fit)}
     return len({site.node for site in sites if folds.site in site.loops}) > 1
 

@@ -23,7 +23,12 @@ _TUNES = re.compile(TUNING, re.IGNORECASE)
 
 
 def _scores(data: Data) -> list[Score]:
-    return [s for s in influences_of(data, Score) if not s.metric.has("table", "counts", "curve")]
+    """The latest few of each metric."""
+    by_metric: dict[str, list[Score]] = {}
+    for score in influences_of(data, Score):
+        if not score.metric.has("table", "counts", "curve"):
+            by_metric.setdefault(score.metric.name, []).append(score)
+    return [score for scores in by_metric.values() for score in scores[-MAX_RIVALS:]]
 
 
 def _are_rivals(one: Score, other: Score) -> bool:
@@ -63,7 +68,7 @@ def compared(m: Machine, one: Data, other: Data) -> Influences:
     mine, theirs = _scores(one), _scores(other)
     if {*mine} == {*theirs} and len({score.prediction.fits for score in mine}) < 2:
         return NO_INFLUENCES
-    return _among(m, product(mine[-MAX_RIVALS:], theirs[-MAX_RIVALS:]))
+    return _among(m, product(mine, theirs))
 
 
 def _is_worst(end: str, score: Score) -> bool:
@@ -84,7 +89,7 @@ def best_of(m: Machine, scores: Data, end: str = "") -> Data | None:
     if not _holds_scores(scores):
         return None
     among = [score for score in _scores(scores) if not _is_worst(end, score)]
-    choice = _among(m, combinations(among[-MAX_RIVALS:], 2))
+    choice = _among(m, combinations(among, 2))
     if not choice:
         return None
     best = scores.derived(shape=Shape.SUMMARY)

@@ -159,9 +159,11 @@ def session_run(m: Machine, receiver: Value, name: str, call: Call) -> Value | N
     """TensorFlow 1: `session.run(step, feed_dict={...})`, and `accuracy.eval({...})`."""
     feed = next((value for value in call.values if isinstance(value, Dict)), None)
     fed = all_data(m, [value for _, value in feed.entries.values()]) if feed else []
-    tables = [data for data in fed if data.is_rows]
+    tables = [data for data in fed if data.is_rows or data.rows.roles]
     if not tables or "tensorflow" not in m.loader.libraries:
         return None
+    tables[0] = tables[0].derived()
+    tables[0].name = ""  # which of the fed arrays has the features is not known
     model = m.process.settings.get("session")
     if not isinstance(model, Estimator):
         model = estimators.unknown_model(m, "a session")

@@ -57,6 +57,7 @@ def _served(m: Machine, instance: Instance) -> Data | None:
         return None
     data = rows[0].derived(rows[0].base, Shape.TABLE)
     data.base, data.labels = None, rows[-1].columns if len(rows) > 1 else data.labels
+    data.influences = data.influences.union(*(each.influences for each in rows[1:-1]))
     return data
 
 

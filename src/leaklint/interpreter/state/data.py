@@ -267,9 +267,14 @@ def is_aggregate(data: Data) -> bool:
 
 
 def applied(
-    m: Machine, summary: Sequence[Learning], target: Data, onto: Names, fills: bool = False
+    m: Machine,
+    summary: Sequence[Learning],
+    target: Data,
+    onto: Names,
+    fills: bool = False,
+    picks: bool = False,
 ) -> Influences:
-    """The influences of statistics that are written into data at the current node."""
+    """The influences of statistics that are written into data here, or that pick its columns."""
     site = m.site()
     return frozenset(
         (
@@ -280,6 +285,7 @@ def applied(
                 target=target.rows,
                 onto=onto,
                 fills=fills,
+                relevance=picks,
             )
             if statistic.by_hand
             else statistic,

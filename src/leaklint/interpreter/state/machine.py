@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     import libcst as cst
 
 OVERDRAFT = 1000
+_NO_ROWS = (Shape.SUMMARY, Shape.INDEX)
 
 
 class Machine(ABC):
@@ -229,8 +230,8 @@ class Machine(ABC):
         return self.heap.join(values, [(Fact(("item", chooser), n),) for n in range(len(values))])
 
     def note_name(self, value: Value, name: str) -> None:
-        if type(value) is Data and (roles := roles_in(name)) and value.is_rows:
-            if not value.rows.roles:
+        if type(value) is Data and (roles := roles_in(name)) and value.shape not in _NO_ROWS:
+            if value.rows.loaded and not value.rows.roles:
                 self.graph.named.append(value.rows)
             value.rows.roles |= roles
 

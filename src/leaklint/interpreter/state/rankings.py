@@ -48,13 +48,15 @@ def picked_by(m: Machine, key: Value | None, data: Data) -> Influences:
     if chooser is None or not (chooser.summary or chooser.influences):
         return NO_INFLUENCES
     ranks = [
-        replace(each, relevance=True, rows=_pooled(each, chooser.summary)) if each.by_hand else each
+        replace(each, rows=_pooled(each, chooser.summary)) if each.by_hand else each
         for each in chooser.summary
         if _may_rank(each)
     ]
     if chooser.shape is Shape.SUMMARY:
         ranks += _of_folds(influences_of(chooser, Choice))
-    return applied(m, ranks, data, data.columns.names)
+    earlier = {each.computed for each in influences_of(data, Learning) if each.relevance}
+    ranks = [each for each in ranks if each.site not in earlier]
+    return applied(m, ranks, data, data.columns.names, picks=True)
 
 
 def _folds_of(rows: Rows) -> Division | None:

@@ -139,8 +139,9 @@ def _is_one_name(key: Scalar) -> bool:
 def _narrowed(statistic: Learning, names: Names) -> Learning:
     """A table's statistics, cut down to those of the named columns."""
     is_wide = has_unnamed(statistic.columns, "table") or names < statistic.columns
+    is_wide |= statistic.compares and not statistic.by and all(map(is_named, names))
     if statistic.by_hand and is_wide and not has_unnamed(names, "position", "range"):
-        return replace(statistic, columns=names, read=statistic.read.picked(names))
+        return replace(statistic, columns=names, read=statistic.read.among(names))
     return statistic
 
 

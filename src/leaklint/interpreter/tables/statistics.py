@@ -40,7 +40,7 @@ def learn(m: Machine, name: str, data: Data, columns: Names | None = None) -> Le
     learning = Learning(
         m.site(), name, data.rows, data.name, columns or data.columns.names, by_hand=True
     )
-    learning.read = data.columns.picked(columns) if columns else data.columns
+    learning.read = data.columns.among(columns) if columns else data.columns
     if m.frame.fitting:
         learning.computed, learning.by_hand = learning.site, False
         learning.site, learning.name = m.frame.fitting
@@ -93,7 +93,7 @@ def reduce(
         of_output and (any(isinstance(each, Prediction | Score) for each, _ in data.influences))
     ):
         return summary_of(m, influences=influences)
-    if name == "min" and _is_date(m, data):
+    if name == "min" and columns is None and _is_date(m, data):
         return summary_of(m)  # an origin from which to count
     statistic = learn(m, name, data, columns)
     statistic.extreme = extreme
@@ -123,6 +123,8 @@ def association(m: Machine, name: str, parts: list[Data]) -> Data:
     ranking = reduce(m, name, main, relevance=True, columns=pair)
     if len(parts) > 1 and main.shape is not Shape.SUMMARY:
         note_groups(ranking, main, pair)
+        for statistic in ranking.summary[:1]:  # two samples of one column are no pair of columns
+            statistic.compares = parts[0].rows is parts[-1].rows
     return ranking
 
 
