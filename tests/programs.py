@@ -19,7 +19,7 @@ from sklearn.utils import resample
 """
 LOAD = 'table = pd.read_csv("rows.csv")\nX, y = table.drop(columns="label"), table["label"]'
 SAMPLERS = ["SMOTE", "RandomOverSampler", "RandomUnderSampler"]
-TRANSFORMERS = ["StandardScaler()", 'SelectKBest(k="all")']
+TRANSFORMERS = ["StandardScaler()", "SelectKBest(k=2)"]
 WRAPPERS = ["plain"] * 4 + ["alias", "helper", "class", "dict", "taken", "not taken", "unused"]
 # Each resampling goes further than the last, so that none of them is without effect.
 RATIOS = [0.55, 0.64, 0.73, 0.82, 0.91, 1.0]

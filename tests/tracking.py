@@ -106,7 +106,9 @@ def _tracked(run):
 
         def transform(self, X):
             features = _features(X)
-            table = pd.DataFrame(super().transform(features), X.index, features.columns)
+            values = super().transform(features)
+            # Columns go by position, as in the array that the real class returns.
+            table = pd.DataFrame(values, X.index, features.columns[: values.shape[1]])
             rows = [row._replace(learned_from=row.learned_from | self.seen_) for row in run.of(X)]
             return table.assign(token=run.issue(rows))
 
