@@ -6,11 +6,13 @@ For a long run: `pytest tests/test_oracle.py --hypothesis-profile long`.
 import re
 from collections import Counter
 
+from handmade import IMPORTS, handmade_programs
 from hypothesis import given, note
 from hypothesis import strategies as st
 from programs import PREAMBLE, indent, programs, script
 from support import check_alone, notebook
 from tracking import execute
+from watching import scored_labels_pick_columns, watch
 
 import leaklint
 from leaklint.config.settings import Settings
@@ -43,6 +45,26 @@ def assert_verdicts_match(source):
 @given(programs())
 def test_verdicts_match_what_happens(blocks):
     assert_verdicts_match(script(blocks))
+
+
+@given(handmade_programs())
+def test_verdicts_on_handmade_steps_match_what_happens(blocks):
+    source = IMPORTS + "\n".join(blocks) + "\n"
+    note(source)
+    run, found = watch(source), set(codes(source)) - {"LK403", "LK404"}
+    happened = {
+        ("LK101", "LK102", "LK108", "LK109"): run.overlap,
+        ("LK402",): run.chose_on_reported,
+    }
+    assert run.reported
+    # Once rows have crossed, whatever is fitted on the training rows has seen the scored ones.
+    if run.overlap:
+        found -= {"LK301", "LK302", "LK305"}
+    else:
+        happened["LK301", "LK305"] = run.learned
+        happened["LK302",] = scored_labels_pick_columns(source, run)
+    assert {kinds: not found.isdisjoint(kinds) for kinds in happened} == happened
+    assert found <= set().union(*happened)
 
 
 @given(programs())
