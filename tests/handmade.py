@@ -189,8 +189,10 @@ class Writer:
 
     def selection(self, seen, parts):
         """Columns are picked on the part `seen`, and taken from each of `parts`."""
-        body = self.pick(*FRAME_SELECTIONS if self.is_frame else ARRAY_SELECTIONS, None)
-        body = body or self.forward_selection()
+        if self.pick(False, True, False, False, False):
+            body = self.forward_selection()
+        else:
+            body = self.pick(*FRAME_SELECTIONS if self.is_frame else ARRAY_SELECTIONS)
         if self.pick(False, False, True):
             inner = indent(body.format(X="features", y="labels") + "\nreturn keep")
             body = f"def pick(features, labels):\n{inner}\nkeep = pick({rows(seen)})"
