@@ -260,11 +260,14 @@ class Writer:
         division = self.pick("split", "split", "loop", *["function"] * may_call)
         if division == "function":
             return [*blocks, "print(cross_val_score(RidgeClassifier(), X, y, cv=KFold(3)).mean())"]
-        rest = self.scoring(may_fit_all=is_whole_usable and division == "split")
+        split = self.split("", "_train", "_test")
+        # Slices are a split only where one of them is fitted on.
+        is_made = division == "split" and "train_test_split" in split
+        rest = self.scoring(may_fit_all=is_whole_usable and is_made)
         if not is_whole_usable:
             rest.insert(0, step("_train" if place == "training part" else "", ["_train", "_test"]))
         if division == "split":
-            return [*blocks, self.split("", "_train", "_test"), *rest]
+            return [*blocks, split, *rest]
         X, y = f"X{self.by_position}", f"y{self.by_position}"
         body = [f"{rows('_' + part)} = {X}[{part}], {y}[{part}]" for part in ("train", "test")]
         header = "for train, test in KFold(2, shuffle=True, random_state=1).split(X):"

@@ -124,7 +124,7 @@ def gaps(*paths):
         ("unknown", "cross_val_score(SVC(), X, y, cv=PredefinedSplit(df.fold))\n"),
         ("unknown", "accuracy_score(y, df.guess)\nf1_score(y, df.guess)\n"),
         ("unknown", 'import joblib\njoblib.load("m.pkl").score(X, y)\n'),
-        ("unknown", "import pycaret.classification as c\nc.setup(df, test_data=rest)\n"),
+        ("random", "import pycaret.classification as c\nc.setup(df, test_data=rest)\n"),
         ("", SPLIT + FIT + "model.predict(X_test)\n"),
     ],
 )

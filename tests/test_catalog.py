@@ -22,7 +22,7 @@ from support import BIN, IMPORTS, SPLIT, found, run, write
 
 import leaklint
 from leaklint import catalog
-from leaklint.catalog import estimator_members, table_members
+from leaklint.catalog import estimator_members, scikit_learn, table_members
 from leaklint.catalog.entry import Entry, Role, Trait
 from leaklint.interpreter import library, roles
 from leaklint.interpreter.python import imports
@@ -65,7 +65,7 @@ def test_every_sampler(cls):
         cls._sampling_type in ("under-sampling", "clean-sampling")
     )
     if "neighbours" in known.traits:
-        assert {"k_neighbors", "n_neighbors"} & set(inspect.signature(cls).parameters)
+        assert set(scikit_learn.NEIGHBOUR_ARGUMENTS) & set(inspect.signature(cls).parameters)
 
 
 @pytest.mark.parametrize("cls", SPLITTERS)

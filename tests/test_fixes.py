@@ -144,8 +144,8 @@ TRANSFORMERS = {
     + "print(Z.shape)\n"
     + CUT.format("Z", "y")
     + SCORE,
-    "supervised": 'Z = SelectKBest(k="all").fit_transform(X, y)\n' + CUT.format("Z", "y") + SCORE,
-    "folds": 'Z = SelectKBest(k="all").fit_transform(X, y)\n'
+    "supervised": "Z = SelectKBest(k=2).fit_transform(X, y)\n" + CUT.format("Z", "y") + SCORE,
+    "folds": "Z = SelectKBest(k=2).fit_transform(X, y)\n"
     + 'cross_val_score(model, Z, y, scoring="f1")\n',
     "a search": "Z = StandardScaler().fit_transform(X)\n" + SEARCH + "search.fit(Z, y)\n",
     "fitted above the split": "scaler = StandardScaler()\nscaler.fit(X)\n"
@@ -281,7 +281,7 @@ WITHHELD = {
     "scaled columns that are dropped": IN_PLACE
     + PARTS.replace('"label"', '["label", "a"]')
     + SPLIT,
-    "scaled columns that are fitted whole": IN_PLACE + PARTS + SPLIT + "model.fit(X, y)\n",
+    "scaled columns that are fitted whole": IN_PLACE + PARTS + SPLIT + SCORE + "model.fit(X, y)\n",
     "another table transformed and used before the split": "scaler = PCA()\n"
     + "Z = scaler.fit_transform(X)\nZ.shape\nnew = scaler.transform(new)\nsave(new)\n"
     + CUT.format("Z", "y"),

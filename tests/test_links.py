@@ -491,11 +491,11 @@ torch.nn.MSELoss()(net(X_test), y_test)
 """,
     "a list of selected columns": f"""
 === a.py
-{LOAD}forest = RandomForestClassifier().fit(X, y)  # expect: LK302
+{LOAD}forest = RandomForestClassifier().fit(X, y)
 best = pd.Series(forest.feature_importances_, X.columns).nlargest(5).index.tolist()
 json.dump(best, open('best.json', 'w'))
 === b.py
-{LOAD}X = X[json.load(open('best.json'))]
+{LOAD}X = X[json.load(open('best.json'))]  # expect: LK302
 {SPLIT}{SCORE}""",
     "aggregates are rows of their own": f"""
 === a.py

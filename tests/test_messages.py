@@ -3,7 +3,6 @@
 import pytest
 
 import leaklint
-from leaklint.queries import learned
 
 START = """\
 import pandas as pd
@@ -73,8 +72,7 @@ def test_a_fit_before_inner_folds_does_not_vouch_for_the_test_score():
     assert "inner scores" in note and "honest" not in note and "test" not in note
 
 
-def test_columns_dropped_for_being_collinear(monkeypatch):
-    monkeypatch.setattr(learned, "_kind", lambda *_: learned.LeakKind.STATISTIC)
+def test_columns_dropped_for_being_collinear():
     code = "corr = X.corr().abs()\nX = X.drop(columns=corr.columns[(corr > 0.9).sum() > 1])\n"
     finding = finding_in(code + SPLIT + SCORE, "LK303")
     assert finding.message.startswith("columns are picked by their correlations over `X`")

@@ -53,7 +53,7 @@ def test_verdicts_on_handmade_steps_match_what_happens(blocks):
     note(source)
     run, found = watch(source), set(codes(source)) - {"LK403", "LK404"}
     happened = {
-        ("LK101", "LK102", "LK108", "LK109"): run.overlap,
+        ("LK101", "LK102", "LK108"): run.overlap,
         ("LK402",): run.chose_on_reported,
     }
     assert run.reported

@@ -635,7 +635,7 @@ REPLAYS = {
         "X",
         "return X.drop(columns='label'), X['label']",
         "A",
-        "LK303",
+        "LK302",
         f"X, y = work(table)\nX['m'] = y.groupby(X.a).transform('mean')\n{AFTER}",
     ),
     "the label": (

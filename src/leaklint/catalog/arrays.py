@@ -50,7 +50,7 @@ TABLES = {
         *entries("statistic", "linalg.norm", signature="X=x ord axis"),
         *entries("statistic", "corrcoef", "relevance"),
         *entries("product", "dot matmul"),
-        *entries("solve", "lstsq polyfit"),
+        *entries("solve", "lstsq polyfit linalg.solve"),
         *entries(
             "combine",
             "add subtract multiply divide true_divide clip maximum minimum digitize power select",

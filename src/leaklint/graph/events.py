@@ -34,6 +34,8 @@ class Fit:
     """The choices of an epoch that it made itself."""
     is_stepped: bool = False
     """For a `backward`, an optimiser's step follows before the gradients are cleared."""
+    is_doubtful: bool = False
+    """The call may only hand the rows over, so it is no evidence of training on all of them."""
     guessed_from: str = ""
     """The call, where only its shape shows it to be a fit. It counts once its model is scored."""
 
@@ -73,7 +75,7 @@ class Guess(Influence):
 
     prediction: Prediction
     is_named: bool
-    """A name on the way to it speaks of training or predicting. If not, only a metric will do."""
+    """A name on the way to it speaks of training or predicting, so that less evidence will do."""
 
 
 @dataclass(eq=False, slots=True)

@@ -118,9 +118,10 @@ def _tests(node: Rows) -> Names:
 
 
 def _may_split(node: Rows) -> bool:
-    """A test of several columns against learned limits drops outliers, and is no split."""
+    """`~((kind == k) & (size > limit))` drops outliers, and is no split."""
     step = node.known_step
     is_trim = step is not None and bool(step.learned) and len(step.columns.names) > 1
+    is_trim &= not (node.fact and node.fact.holds)
     return not (is_trim or _is_random(node) or _is_unknown(node))
 
 

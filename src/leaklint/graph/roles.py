@@ -15,6 +15,9 @@ _ROLES: dict[PartRole, re.Pattern[str]] = {
 }
 
 
+_LABELS = re.compile(r"y|y(?:test|true|val\w*)|labels?|targets?|truth|true|actuals?")
+
+
 def name_words(name: str) -> list[str]:
     """The words of `validLoader` or `data/X_test.csv`, in lower case."""
     return [word.lower() for word in _WORD.findall(name)]
@@ -24,3 +27,12 @@ def name_words(name: str) -> list[str]:
 def roles_in(name: str) -> frozenset[PartRole]:
     words = name_words(name)
     return frozenset(role for role, word in _ROLES.items() if any(map(word.fullmatch, words)))
+
+
+def names_labels(name: str) -> bool:
+    return any(map(_LABELS.fullmatch, name_words(name)))
+
+
+def names_held_out_labels(name: str) -> bool:
+    """`y_test`, `valid_labels`."""
+    return not roles_in(name).isdisjoint(("test", "validation")) and names_labels(name)

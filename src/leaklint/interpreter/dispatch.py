@@ -96,7 +96,7 @@ class Dispatcher(Machine):
                 result = functions.call_function(self, callee, call)
                 if callee.owner or uses != self.graph.uses:
                     return result
-                return guessing.after_call(self, callee.name, None, call, result)
+                return guessing.after_call(self, callee.name, None, call, result, is_own=True)
             case Bound():
                 arguments = Call([*callee.args, *call.args], callee.kwargs | call.kwargs, call.open)
                 return self.call(callee.function, arguments)

@@ -82,7 +82,7 @@ def _is_final(lineage: Lineage, choice: Choice, is_scored_again: bool) -> bool:
     prediction = choice.scores[-1].prediction
     rows, roles = prediction.rows, roles_of(prediction.rows)
     divisions = lineage.held_out_by(prediction)
-    if any(map(_is_folds, divisions)):
+    if any(map(_is_folds, divisions)) and not _is_within_one_fold(choice, divisions):
         return False
     fitted = [fit.rows for score in choice.scores for fit in score.prediction.fits]
     if not divisions and (roles != {"test"} or any(overlap.meet(each, rows) for each in fitted)):
@@ -102,6 +102,18 @@ def _is_folds(division: Division) -> bool:
     """One turn of folds may be all that a program runs: `table[table.fold == FOLD]`."""
     columns = (name for name in division.group_columns if isinstance(name, str))
     return division.kind is Kind.FOLDS or any("fold" in name.lower() for name in columns)
+
+
+def _is_within_one_fold(choice: Choice, folds: list[Division]) -> bool:
+    """Whether each fold picks its own setting. Picking its epoch is early stopping, and comparing
+    scores across folds is a search."""
+    predictions = [score.prediction for score in choice.scores]
+    return (
+        choice.kind == "comparison"
+        and len({each.rows for each in predictions}) == 1
+        and not any(division.internal for division in folds)
+        and not any(fit.is_stateful for each in predictions for fit in each.fits)
+    )
 
 
 def _further_parts(graph: Graph, tried: Prediction) -> set[Rows]:

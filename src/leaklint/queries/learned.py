@@ -9,6 +9,7 @@ from leaklint.graph.columns import Names, is_named
 from leaklint.graph.events import Fit, Prediction
 from leaklint.graph.influences import Influences, in_order
 from leaklint.graph.rows import Division, Kind, Learning, Op, Rows
+from leaklint.queries.holdout import are_read
 from leaklint.queries.lineage import Lineage
 
 
@@ -108,9 +109,18 @@ def _kind(
     if learning.by_hand and learning.relevance and not learning.compares:
         return None
     only_selects = division.search is not None and division.search.has("supervised")
-    if only_selects or lineage.outer_division(learning.rows, division):
+    outer = lineage.outer_division(learning.rows, division)
+    if only_selects or (outer and _holds_test_out(outer, division)):
         return None if learning.by_hand else LeakKind.INNER_FOLDS
     return LeakKind.STATISTIC if learning.by_hand else LeakKind.TRANSFORMER
+
+
+def _holds_test_out(outer: Division, inner: Division) -> bool:
+    """Whether what an implied division holds out is likely to be the real test."""
+    if not outer.implied:
+        return True
+    has_role = not outer.parts[1].roles.isdisjoint(("test", "validation"))
+    return has_role or (inner.kind is Kind.FOLDS and bool(outer.inputs or are_read(outer.parts[1])))
 
 
 def _is_from_labels(learning: Learning, division: Division, labels: Names) -> bool:

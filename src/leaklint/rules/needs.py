@@ -6,6 +6,7 @@ from typing import Literal
 
 from leaklint.catalog import ESTIMATOR_MEMBERS, PACKAGES, TABLE_METHODS, imbalanced, shapes
 from leaklint.catalog.entry import Role, Trait, words
+from leaklint.graph.roles import names_held_out_labels
 
 Kind = Literal["divides", "fits", "scores", "samplers", "pipelines"]
 Needs = tuple[tuple[Kind, ...], ...]
@@ -73,6 +74,9 @@ _MODEL_WORD = re.compile(f"{shapes.TRAINING}|{shapes.PREDICTING}")
 _OTHER_MODELS = re.compile(
     r"\.T *+(?:@|,|\.dot)|lstsq|feed_dict|Session\(|grad\(|def (?:fit|update|step)\(|\.train\(\w"
 )
+_HELD_OUT = re.compile(
+    r"(?i)\b(?=\w*?(?:te|tst|val|dev|holdout))(?=\w*?(?:y|label|t[ar]|actual))\w+"
+)
 _CALLED = re.compile(r"\b([a-z_]\w*+)\(")
 _SAVES = re.compile(rf"\.(?:{'|'.join(sorted(_named('save')))})\(")
 _SEPARATORS = bytes(c if chr(c).isalnum() or c == 95 else 32 for c in range(128)) + b" " * 128
@@ -85,11 +89,22 @@ def words_in(text: str) -> set[str]:
     if not found.isdisjoint(_TABLES) and (
         not found.isdisjoint(METRICS)
         or _OTHER_MODELS.search(text)
+        or any(map(names_held_out_labels, _HELD_OUT.findall(" ".join(found))))
         or _MODEL_WORD.search(" ".join({*_CALLED.findall(text)} - ESTIMATOR_MEMBERS.keys()).lower())
-        or len(_SAVES.findall(text)) > ("savez" not in found)
+        or _may_save_parts(text, found)
     ):
         found.add(_BY_SHAPE)
     return found
+
+
+def _may_save_parts(text: str, seen: set[str]) -> bool:
+    """One call can, in a loop or a function, or if it takes several tables."""
+    saves = [found.start() for found in _SAVES.finditer(text)]
+    if len(saves) != 1:
+        return bool(saves)
+    line = text[text.rfind("\n", 0, saves[0]) + 1 : saves[0]]
+    is_repeated = line[:1].isspace() or "for " in line
+    return is_repeated or not seen.isdisjoint(("savez", "savez_compressed", "dump", "savemat"))
 
 
 def kinds_among(seen: Set[str]) -> set[Kind]:

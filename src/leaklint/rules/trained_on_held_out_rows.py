@@ -68,7 +68,7 @@ def check(flow: Flow) -> Iterator[Report]:
             if has_steps and not (fit.models or fit.is_stepped):
                 continue  # its gradients are thrown away, as those of a saliency map are
             if (
-                fit.guessed_from
+                fit.is_doubtful
                 or not (fit.labels or fit.is_stateful)
                 or not fit.site.can_meet(prediction.site)
             ):

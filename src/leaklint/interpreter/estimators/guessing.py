@@ -91,8 +91,10 @@ def _labels(tables: Sequence[Data]) -> Columns:
     return X.labels or (y.columns if is_aligned else NO_COLUMNS)
 
 
-def after_call(m: Machine, name: str, receiver: Value | None, call: Call, result: Value) -> Value:
-    """What a call gives that was not seen to fit or to predict."""
+def after_call(
+    m: Machine, name: str, receiver: Value | None, call: Call, result: Value, is_own: bool = False
+) -> Value:
+    """What a call gives that was not seen to fit or predict. It may be the user's own function."""
     values = call.values
     tables = [v for v in values if type(v) is Data and v.is_rows and v not in m.learners]
     if not tables or any(map(scoring.is_predicted, tables)):
@@ -107,7 +109,7 @@ def after_call(m: Machine, name: str, receiver: Value | None, call: Call, result
     ):
         return result
     model = model or estimators.unknown_model(m, name)
-    fit(m, model, tables[0], labels, name)
+    fit(m, model, tables[0], labels, name).is_doubtful = not trains and not (is_own and not models)
     others = [each for each in tables[2:] if each.columns.names == tables[0].columns.names]
     if others and others[0].rows is not tables[0].rows:  # `knn(X_train, y_train, X_test)`
         return _use(m, name, model, others[0], result, is_scored=False)
@@ -171,8 +173,9 @@ def session_run(m: Machine, receiver: Value, name: str, call: Call) -> Value | N
     fetches = call.get(0, "fetches")
     fetches = receiver if fetches is feed or fetches is None else fetches
     names = [_name_of(each) for each in (fetches.values if isinstance(fetches, Seq) else [fetches])]
-    if any(_says(_TRAINS, each) and not _says(_SCORES, each) for each in names):
-        fit(m, model, tables[0], tables[1].columns if len(tables) > 1 else NO_COLUMNS)
+    if any(_says(_TRAINS, n) and not (_says(_SCORES, n) or "global" in n) for n in names):
+        labels = tables[1].columns if len(tables) > 1 else NO_COLUMNS
+        fit(m, model, tables[0], labels).is_doubtful = True
     predicted = scoring.predict(m, model, tables[0])
     outputs = [
         scoring.score(m, scoring.scorer(each.split()[0], None, None), [predicted])

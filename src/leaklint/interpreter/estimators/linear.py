@@ -8,20 +8,18 @@ from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import all_data, combined, influences_of, summary_of
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import Data, Scalar, Value
+from leaklint.interpreter.tables.statistics import learn
 
 
 def product(m: Machine, left: Data, right: Data) -> Data:
     """`X.T @ errors` makes weights of features and labels, and `X @ weights` may predict."""
-    result = combined(m, [left, right])
-    assert result
     if left.is_rows and right.is_rows and left.is_transposed and not _weights(left):
         if labels := right.columns.names - left.columns.names:
             return _trained(m, left, Columns.only_named(labels))
     for X, other in ((left, right), (right, left)):
         if X.is_rows and (weights := _weights(other)):
-            model = m.estimators[weights[-1].fit.model]
-            return guessing.guessed(m, model, X, result, "predict")
-    return result
+            return guessing.guessed(m, m.estimators[weights[-1].fit.model], X, X, "predict")
+    return combined(m, [left, right]) or left
 
 
 def _weights(data: Data) -> list[Weights]:
@@ -32,7 +30,9 @@ def _trained(m: Machine, X: Data, labels: Columns) -> Data:
     model = estimators.unknown_model(m, "a linear model")
     m.estimators[model.record] = model
     weights = Weights(m.site(), guessing.fit(m, model, X, labels))
-    return summary_of(m, influences=frozenset({(weights, None)}))
+    ranking = learn(m, "a linear model", X)  # they may also serve to pick columns
+    ranking.supervised = ranking.relevance = True
+    return summary_of(m, ranking, influences=frozenset({(weights, None)}))
 
 
 def product_function(m: Machine, entry: Entry, call: Call) -> Value:
@@ -45,6 +45,8 @@ def product_method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
 
 
 def solve(m: Machine, entry: Entry, call: Call) -> Value:
-    """`np.linalg.lstsq(X, y)`."""
-    parts = [data for data in all_data(m, call.args[:2]) if data.is_rows]
-    return _trained(m, parts[0], parts[1].columns) if len(parts) == 2 else m.unknown()
+    """`np.linalg.lstsq(X, y)`, and `np.linalg.solve(X.T @ X, X.T @ y)`."""
+    parts = all_data(m, call.args[:2])
+    if len(parts) == 2 and all(part.is_rows for part in parts):
+        return _trained(m, parts[0], parts[1].columns)
+    return parts[-1].derived() if parts else m.unknown()

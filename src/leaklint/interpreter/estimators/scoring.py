@@ -1,6 +1,5 @@
 """Predictions, and the scores that are made of them."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ from leaklint.graph import overlap
 from leaklint.graph.columns import NO_COLUMNS, NO_NAMES, PREDICTIONS, Columns
 from leaklint.graph.events import Choice, Guess, Prediction, Score
 from leaklint.graph.influences import NO_INFLUENCES, Influences
-from leaklint.graph.roles import name_words
+from leaklint.graph.roles import names_held_out_labels, names_labels
 from leaklint.graph.rows import Division
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import all_data, influences_of, subject_of, summary_of
@@ -26,7 +25,6 @@ from leaklint.interpreter.state.values import (
 from leaklint.interpreter.tables.statistics import association
 
 MAX_PREDICTIONS = 24
-_LABEL_WORDS = re.compile(r"y|y(?:test|true|val\w*)|labels?|targets?|truth|true|actuals?")
 _SCORERS: dict[str, tuple[Trait, ...]] = {"accuracy": ("accuracy",), "roc_auc": ("ranking",)}
 
 
@@ -90,12 +88,16 @@ def _confirmed(
 ) -> list[Prediction]:
     """The guesses that are set against the labels on which their models were fitted."""
     labels = truth.columns.with_originals if truth else NO_NAMES
+    is_held_out = truth and (truth.rows.is_divided or names_held_out_labels(truth.name))
     found = [
         guess.prediction
         for part in parts
         for guess in influences_of(part, Guess)[-1:]
         if is_metric
-        or (guess.is_named and any(fit.labels.names & labels for fit in guess.prediction.fits))
+        or (
+            (guess.is_named or is_held_out)
+            and any(fit.labels.names & labels for fit in guess.prediction.fits)
+        )
     ]
     m.graph.predictions += [each for each in dict.fromkeys(found) if not each.scores]
     return found
@@ -162,7 +164,7 @@ def _is_truth(prediction: Prediction, truth: Data) -> bool:
         return True
     if truth.shape is Shape.ROW and truth.rows is prediction.rows:
         return True  # the labels of the same batch
-    if truth.is_rows and any(map(_LABEL_WORDS.fullmatch, name_words(truth.name))):
+    if truth.is_rows and names_labels(truth.name):
         return True
     cause = truth.rows.cause
     return isinstance(cause, Division) and any(map(prediction.rows.derives_from, cause.parts))

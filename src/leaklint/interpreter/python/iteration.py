@@ -169,6 +169,8 @@ def _piece(m: Machine, data: Data, number: int) -> Data:
         if number and data.labels:
             piece.columns, piece.influences = data.labels, frozenset()
         return piece
+    if data.shape is Shape.COLUMN and data.influences and not (number or data.is_encoded):
+        return data.derived()  # `values, power = boxcox(column)`
     if not (data.rows.parents or data.influences):
         return m.unknown(loaded=data.rows.loaded)
     piece = m.through_unknown(data)

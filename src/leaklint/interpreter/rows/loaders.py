@@ -49,9 +49,11 @@ def _served(m: Machine, instance: Instance) -> Data | None:
     if not instance.cls.find("__getitem__"):
         return None
     item = m.call_method(instance, "__getitem__", Call([counter()]))
-    pieces = item.values if isinstance(item, Seq) else [item]
+    pieces = item.values if isinstance(item, Seq) and item.items else [item]
     if isinstance(item, Dict):
         pieces = [value for _, value in item.entries.values()]
+    elif isinstance(pieces[-1], Seq) and len(pieces) == 2:  # `label, (image, details)`
+        pieces = [*pieces[-1].values, pieces[0]]
     rows = [data for data in all_data(m, pieces) if data.is_rows and data.shape is Shape.ROW]
     if not rows:
         return None

@@ -4,7 +4,7 @@ import libcst as cst
 
 from leaklint.catalog.entry import Entry, words
 from leaklint.graph.columns import PREDICTIONS, Names
-from leaklint.graph.events import Prediction, Score
+from leaklint.graph.events import Guess, Prediction, Score
 from leaklint.graph.influences import in_order
 from leaklint.graph.roles import name_words
 from leaklint.graph.rows import Learning
@@ -89,6 +89,7 @@ def reduce(
         return column
     influences = without_learning(data.influences)
     of_output = data.shape is Shape.COLUMN or PREDICTIONS in data.columns.names
+    of_output |= any(type(each) is Guess for each, _ in data.influences)
     if data.shape is Shape.INDEX or (
         of_output and (any(isinstance(each, Prediction | Score) for each, _ in data.influences))
     ):
