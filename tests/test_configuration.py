@@ -315,7 +315,7 @@ def test_a_file_with_no_word_of_a_step_is_checked():
         def main(cfg):
             X = hydra.utils.call(cfg.first).fit_transform(pd.read_csv("X"))  # expect: LK301
             a, b = hydra.utils.call(cfg.second, X)
-            print(a, b)
+            train(a, b)
         main()
     """)
     assert_project_is_as_marked()

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from leaklint.analysis import triggers
 from leaklint.catalog.inert import CALLED_BY_LIBRARY, DRAWING, FIGURES, LAYERS, WITHOUT_EFFECT
 from leaklint.interpreter.interpreter import Surroundings
-from leaklint.rules.needs import NETWORKS, PREDICTS, WORDS, words_in
+from leaklint.rules.needs import NETWORKS, PREDICTS, WORDS, may_save_parts, words_in
 from leaklint.sources.document import Document
 from leaklint.sources.lines import bound_names
 from leaklint.sources.pieces import IsInert
@@ -49,6 +49,7 @@ def screen_for(document: Document, around: Surroundings, is_needed: bool) -> Scr
         return None
     if around.finder.may_import(text, document.location):
         return None
+    is_needed |= may_save_parts(text)  # the later look has the code without its indentation
     return Screen(inert_in, (lambda _: True) if is_needed else may_leak)
 
 

@@ -18,7 +18,7 @@ FunctionRole = Literal[
     "statistic", "rescale", "train", "metric", "choose", "product", "solve", "initialise",
     # Calls that make or pass on rows
     "fresh", "table", "dataset", "column", "column_statistic", "combine", "keep", "clone", "seed",
-    "dates", "record", "weighted_sampler",
+    "dates", "record", "default_dict", "best_few", "explainer", "parameter", "weighted_sampler",
     "partial", "generator", "delayed", "configure", "search_path", "exit", "scalar",
     # Files and paths
     "load", "load_parts", "unpickle", "load_settings", "load_model", "save", "open", "archive",

@@ -53,7 +53,7 @@ MEMBERS = [
         "importances",
         "feature_importances_ coef_ scores_ pvalues_ ranking_ support_ k_feature_names_ "
         "k_feature_idx_ get_feature_names_out feature_importance get_feature_importance get_score "
-        "get_fscore pvalues tvalues params",
+        "get_fscore pvalues tvalues params shap_values",
     ),
     *entries("fitted_statistic", "mean_ scale_ var_ statistics_ components_ data_min_ data_max_"),
     *entries("fitted_output", "labels_ negative_outlier_factor_ embedding_ complete_data"),

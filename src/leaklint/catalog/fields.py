@@ -38,6 +38,9 @@ TABLES = {
         "statistic", "mrmr_classif mrmr_regression", "relevance", "supervised", signature="X y"
     ),
     "tableone": entries("statistic", "TableOne", "relevance", signature="X=data * y=groupby"),
+    "shap": entries(
+        "explainer", "Explainer TreeExplainer LinearExplainer DeepExplainer GradientExplainer"
+    ),
     "skrub": entries("transformer", "TableVectorizer StringEncoder GapEncoder", "learns"),
     "miceforest": entries(
         "transformer", "ImputationKernel", "learns", "fills", "mixes", "eager", signature="X=data"

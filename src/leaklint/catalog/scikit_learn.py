@@ -196,6 +196,7 @@ TABLES = {
         *entries("shuffle", "shuffle"),
         *entries("model", "FrozenEstimator", "frozen", signature="estimator"),
         *entries("clone", "clone"),
+        *entries("delayed", "delayed"),
         *entries("generator", "check_random_state"),
         *entries("configure", "set_config"),
         *entries(

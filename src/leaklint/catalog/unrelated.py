@@ -8,7 +8,7 @@ PACKAGES = words(
     "flask flask_cors folium from_root gc google gradio graphviz h5py imageio ipywidgets jinja2 "
     "kaggle kagglehub librosa lime loguru missingno mlflow mpl_toolkits networkx nltk numba "
     "openpyxl pandas_profiling prettytable psutil pydantic pydot pydotplus pylab pymongo pytest "
-    "pytz dateutil regex requests rich scipy setuptools shap six skimage soundfile spacy "
+    "pytz dateutil regex requests rich scipy setuptools six skimage soundfile spacy "
     "sqlalchemy squarify streamlit sympy tabulate tensorboard tensorboardX termcolor torchinfo "
     "torchsummary typer typing_extensions uvicorn wandb wordcloud yaml ydata_profiling yellowbrick"
 )

@@ -110,8 +110,8 @@ class Division:
     """The columns whose groups the division keeps together."""
     read: set[Hashable] = field(default_factory=set)
     """The sides that were used."""
-    is_put_to_use: bool = False
-    """A part was read for more than to be shown."""
+    is_handed_over: bool = False
+    """A part was saved, returned, kept on an object or given to an unknown call."""
     open_reads: int = 0
     """How often side 1 was read, other than to make a value that has not been read yet."""
     named: set[Hashable] = field(default_factory=set)
@@ -131,7 +131,7 @@ class Source(NamedTuple):
 
     site: Site
     name: str
-    """The path as the code spells it, or else the function that loads."""
+    """The path as the code spells it, or `...` and its end, or else the function that loads."""
     read: Hashable = None
     """The `Read`, if the path is known."""
 

@@ -184,7 +184,7 @@ class Dispatcher(Machine):
     def _scalar_method(self, receiver: Value, name: str, call: Call) -> Value:
         if estimators.is_method(name) or name == "transform":
             return library.table_method(self, self.unknown(), name, call)
-        if name in ("remove", "append", "extend", "pop"):
+        if name in ("remove", "append", "extend", "pop", "update", "add"):
             containers.change_unknown_list(self, receiver, call)
         parts = [d for d in all_data(self, call.args) if d.shape in (Shape.ROW, Shape.SUMMARY)]
         if parts:  # such as `" ".join(words)`, or `columns.difference(ranking)`
@@ -288,6 +288,7 @@ class Dispatcher(Machine):
         match owner:
             case Instance() | Class():
                 self.note_name(value, name)
+                self.hand_over([value])
                 self.heap.bind(owner.names, name, value)
             case Module():
                 self.summaries.note_read(owner.scope, name)
@@ -310,6 +311,8 @@ class Dispatcher(Machine):
             case Dict():
                 self.note_name(value, text_of(key) or "")
                 containers.set_entries(self, owner, [(key, value)])
+            case Scalar():
+                containers.change_unknown_list(self, owner, Call([key]))
             case archives.Archive():
                 owner.put(self, key, value)
             case Either():

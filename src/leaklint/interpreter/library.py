@@ -6,7 +6,7 @@ from leaklint.catalog import ESTIMATOR_MEMBERS, TABLE_ATTRIBUTES, TABLE_METHODS,
 from leaklint.catalog.entry import Entry
 from leaklint.graph.gaps import Reason
 from leaklint.interpreter import roles, unknown_calls
-from leaklint.interpreter.estimators import choosing, estimators, guessing
+from leaklint.interpreter.estimators import choosing, estimators, guessing, linear
 from leaklint.interpreter.files import storage
 from leaklint.interpreter.frameworks import registry
 from leaklint.interpreter.python.builtins import BUILTINS
@@ -39,6 +39,8 @@ def call_function(m: Machine, function: Library, call: Call) -> Value:
     if entry := function.entry:
         if function.name in m.declared:
             m.graph.declared_calls.add(function.name)
+        if entry.role in ("fresh", "random_mask") and constant(call.kwargs.get("requires_grad")):
+            return linear.parameter(m)
         if entry.role in roles.FUNCTIONS:
             return roles.FUNCTIONS[entry.role](m, entry, call)
         data = as_data(m, call.get(0, "left", "data"))
@@ -138,6 +140,7 @@ def estimator_method(m: Machine, estimator: Estimator, name: str, call: Call) ->
             if name.startswith("set")
             else guessing.metric_method(m, estimator, name, call)
         )
+    m.hand_over(call.kwargs.values())
     if m.frame.nesting > MAX_NESTING:
         m.gap(Reason.RECURSION, name)
         return None

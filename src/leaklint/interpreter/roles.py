@@ -16,7 +16,7 @@ from leaklint.interpreter.estimators import (
     scoring,
 )
 from leaklint.interpreter.files import archives, configuration, folders, paths, samples, saving
-from leaklint.interpreter.python import builtins, classes, imports
+from leaklint.interpreter.python import builtins, classes, containers, imports
 from leaklint.interpreter.rows import loaders, ordering, sampling, selection, splitting, stacking
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import as_table
@@ -89,6 +89,12 @@ FUNCTIONS: dict[Role, Callable[[Machine, Entry, Call], Value]] = {
     "subset": loaders.subset,
     "weighted_sampler": sampling.weighted_sampler,
     "dates": statistics.dates,
+    "default_dict": containers.default_dict,
+    "best_few": lambda m, entry, call: builtins.BUILTINS["sorted"](
+        m, "sorted", Call(call.args[1:2], call.kwargs)
+    ),
+    "explainer": estimators.explainer,
+    "parameter": lambda m, entry, call: linear.parameter(m),
     "record": classes.record,
     "seed": loaders.seed,
     "load_parts": loaders.load_parts,

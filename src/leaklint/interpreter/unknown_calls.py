@@ -19,6 +19,8 @@ def function(
     m: Machine, name: str, call: Call, package: str = "", receiver: Value | None = None
 ) -> Value:
     """A function, or the method of an object that is no table."""
+    if package not in _ELEMENTWISE:
+        m.hand_over(call.values)
     choosing.run_callbacks(m, name, call)
     networks.descend(m, name, call)
     if score := guessing.metric(m, name, call):
@@ -58,6 +60,7 @@ def _origin(m: Machine, name: str, loaded: bool) -> Data:
 
 def method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     name = entry.name
+    m.hand_over([data, *call.values])
     if name in ("score", "evaluate") and len(call.values) > 1:  # of a model from an unknown file
         m.graph.loose_scores.append(
             (m.site(), entry, tuple(d.rows for d in all_data(m, call.args)))

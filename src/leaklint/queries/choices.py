@@ -125,9 +125,10 @@ def _further_parts(graph: Graph, tried: Prediction) -> set[Rows]:
         if ("submission" in rows.roles and not rows.shares_origin(tried.rows))
         or (rows.roles == {"test"} and not is_on_test)
     }
+    fitted = {fit.rows for fit in graph.fits}
     for prediction in graph.predictions:
-        if way_to(prediction.site) == way_to(tried.site):
-            continue  # the same experiment, on the next subject or data set
+        if prediction.rows in fitted or way_to(prediction.site) == way_to(tried.site):
+            continue  # training rows, or the same experiment on the next subject or data set
         rows, roles = prediction.rows, roles_of(prediction.rows)
         is_part = bool(prediction.scores or rows.is_divided) and not prediction.monitors
         is_inner = isinstance(rows.cause, Division) and rows.cause.internal

@@ -44,7 +44,7 @@ def file_of(origin: Rows) -> str:
     source = origin.source
     if source is None or isinstance(source, UnknownSource):
         return ""
-    if source.read:
+    if source.read or source.name.startswith("..."):
         return source.name
     names = _FILE_NAME.findall(code_of(source.site.node))
     return f"...{names[0]}" if len(names) == 1 else ""

@@ -68,13 +68,11 @@ def _across_divisions(lineage: Lineage) -> Iterator[Leak]:
 
 
 def _feeds_nothing(lineage: Lineage, division: Division) -> bool:
-    """Whether the parts of a split are only shown, or left aside for a fit on all the rows."""
-    if lineage.uses[division] or division.kind is Kind.FOLDS or division.implied:
-        return False
-    if division.read and not division.is_put_to_use:
-        return True
-    is_saved = any(division in lineage.sides_of(rows) for rows, _, _ in lineage.graph.saved)
-    return not is_saved and lineage.is_fitted_whole(division)
+    """Whether the parts of a split are read, and yet reach no model, file or unknown code."""
+    is_split = division.kind is Kind.SPLIT and not division.implied
+    return (
+        is_split and bool(division.read) and not (lineage.uses[division] or division.is_handed_over)
+    )
 
 
 def _is_final(lineage: Lineage, use: Fit | Prediction, division: Division) -> bool:

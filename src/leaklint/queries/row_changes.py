@@ -256,7 +256,13 @@ class RowChanges:
         """Whether the drawn class is put back with other rows, rather than used alone."""
         if selected.fact is None:  # a group of a `groupby`, which stands for all of them
             return True
-        return any(other.is_union and other.derives_from(node) for other in divided.ancestry)
+        # Where each class is cut by itself, they meet only in the parts.
+        fitted = (fit.rows for fit in self._graph.fits if fit.rows.derives_from(divided))
+        return any(
+            other.is_union and other.derives_from(node)
+            for rows in (divided, *fitted)
+            for other in rows.ancestry
+        )
 
     def _same_share_of_all(self, step: Step, selected: Rows, divided: Rows) -> bool:
         if selected.fact is None:

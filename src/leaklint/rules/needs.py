@@ -91,20 +91,19 @@ def words_in(text: str) -> set[str]:
         or _OTHER_MODELS.search(text)
         or any(map(names_held_out_labels, _HELD_OUT.findall(" ".join(found))))
         or _MODEL_WORD.search(" ".join({*_CALLED.findall(text)} - ESTIMATOR_MEMBERS.keys()).lower())
-        or _may_save_parts(text, found)
+        or may_save_parts(text)
     ):
         found.add(_BY_SHAPE)
     return found
 
 
-def _may_save_parts(text: str, seen: set[str]) -> bool:
+def may_save_parts(text: str) -> bool:
     """One call can, in a loop or a function, or if it takes several tables."""
-    saves = [found.start() for found in _SAVES.finditer(text)]
+    saves = [*_SAVES.finditer(text)]
     if len(saves) != 1:
         return bool(saves)
-    line = text[text.rfind("\n", 0, saves[0]) + 1 : saves[0]]
-    is_repeated = line[:1].isspace() or "for " in line
-    return is_repeated or not seen.isdisjoint(("savez", "savez_compressed", "dump", "savemat"))
+    line = text[text.rfind("\n", 0, saves[0].start()) + 1 : saves[0].end()]
+    return bool(re.search(r"^\s|for |savez|dump|savemat", line))
 
 
 def kinds_among(seen: Set[str]) -> set[Kind]:

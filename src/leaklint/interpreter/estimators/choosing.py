@@ -16,7 +16,7 @@ from leaklint.graph.roles import name_words
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import as_data, influences_of, summary_of
 from leaklint.interpreter.state.machine import Machine
-from leaklint.interpreter.state.values import Bound, Data, Function, Scalar, Shape, Value
+from leaklint.interpreter.state.values import Bound, Data, Function, Instance, Scalar, Shape, Value
 
 MAX_RIVALS = 8
 _TUNES = re.compile(TUNING, re.IGNORECASE)
@@ -116,6 +116,8 @@ def run_callbacks(m: Machine, name: str, call: Call) -> None:
     """Run the functions that an unknown call is given. A tuner chooses by what its objective
     returns, and what that function chooses inside itself is the tuner's own business."""
     for value in call.values:
+        if isinstance(value, Instance) and value.cls.find("__call__") and _TUNES.search(name):
+            value = m.attribute(value, "__call__")
         function = value.function if isinstance(value, Bound) else value
         if not isinstance(function, Function):
             continue

@@ -13,6 +13,7 @@ from leaklint.interpreter.state.values import (
     Seq,
     Value,
     constant,
+    options,
 )
 
 
@@ -73,3 +74,12 @@ def configure(m: Machine, entry: Entry, call: Call) -> Value:
     for name, value in call.kwargs.items():
         m.heap.bind(m.process.settings, name, value)
     return NONE
+
+
+def explainer(m: Machine, entry: Entry, call: Call) -> Value:
+    """What it says of each column comes from the model's fit."""
+    made = Estimator(Entry(entry.name, "model", ("relevance",)), m.site(), {})
+    made.fits = tuple(
+        fit for part in options(call.get(0, "model") or NONE) for fit in getattr(part, "fits", ())
+    )
+    return made

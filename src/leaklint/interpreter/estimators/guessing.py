@@ -189,6 +189,8 @@ def session_run(m: Machine, receiver: Value, name: str, call: Call) -> Value | N
 def _name_of(tensor: Value) -> str:
     """Its variable or attribute, and the call that made it."""
     if isinstance(tensor, Data):
+        if keys := [name for name in tensor.columns.names if isinstance(name, str)]:
+            return min(keys)  # `graph["train_op"]`
         return f"{tensor.name} {tensor.rows.source.name if tensor.rows.source else ''}"
     parts = tensor.key.parts if isinstance(tensor.key, Token) else ()
     return parts[-1] if parts and isinstance(parts[-1], str) else ""

@@ -3,7 +3,7 @@
 from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import Columns
 from leaklint.graph.events import Weights
-from leaklint.interpreter.estimators import estimators, guessing
+from leaklint.interpreter.estimators import estimators, guessing, scoring
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import all_data, combined, influences_of, summary_of
 from leaklint.interpreter.state.machine import Machine
@@ -17,9 +17,18 @@ def product(m: Machine, left: Data, right: Data) -> Data:
         if labels := right.columns.names - left.columns.names:
             return _trained(m, left, Columns.only_named(labels))
     for X, other in ((left, right), (right, left)):
+        if X.is_rows and other.model and other.model.stateful:
+            return scoring.predict(m, other.model, X)
         if X.is_rows and (weights := _weights(other)):
             return guessing.guessed(m, m.estimators[weights[-1].fit.model], X, X, "predict")
     return combined(m, [left, right]) or left
+
+
+def parameter(m: Machine) -> Data:
+    """Weights that a framework trains, so that a product with them is a network's output."""
+    weights = m.unknown()
+    guessing.as_model(m, weights)
+    return weights
 
 
 def _weights(data: Data) -> list[Weights]:

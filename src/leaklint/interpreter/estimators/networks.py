@@ -20,6 +20,8 @@ def call(m: Machine, model: Estimator, call: Call, is_loss: bool = False) -> Val
     """`model(x)`. Given predictions and the truth, an object without weights is a loss."""
     if model.entry.role == "loss":
         return scoring.score(m, model.entry, call.values)
+    if model.entry.role == "model" and model.has("relevance"):
+        return m.attribute(model, "shap_values")
     if model.entry.role == "splitter":
         return splitting.fold(m, splitting.make_folds(m, model, call), 0, Kind.SPLIT)
     if (is_loss or not model.stateful) and (score := guessing.metric(m, model.name, call, is_loss)):

@@ -138,15 +138,12 @@ def path_method(m: Machine, path: Value, name: str, call: Call) -> Value | None:
 
 
 def _subset(m: Machine, entry: Entry, path: Value, named: dict[str, Value]) -> Value:
-    """Keras's `subset`. It is followed as a split only where it is known what the folder holds."""
+    """Keras's `subset`, which is one side of a split of the folder."""
     pattern = joined(spelling(path), "**")
     key = (pattern, *(named.get(name, NONE).key for name in ("validation_split", "seed")))
     parts = m.process.settings.get(key)
     if not isinstance(parts, Seq):
-        location = locations.locate(m, pattern)
-        data = _added(m, location, pattern) if location else None
-        if data is None:
-            return m.unknown()
+        data = listing(m, pattern)
         if entry.has("ordered"):
             for step in (node.resampling for node in data.rows.ancestry):
                 if step and step.marks.startswith(HOLE):

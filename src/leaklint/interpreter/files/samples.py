@@ -42,6 +42,7 @@ def deposit(m: Machine, paths: list[str], sample: Data | None, repeats: bool = F
     site, loops = m.site(), m.frame.loops
     repeats |= bool(sample and sample.rows in loops[:-1] and sample.rows is not loops[-1])
     key = (site.place, location, sample is None)
+    m.hand_over([sample or NONE])
     m.graph.file_uses += 1
     m.graph.outcomes += 1
     m.heap.bind(m.process.files, key, Deposit(location, sample and sample.derived(), site, repeats))

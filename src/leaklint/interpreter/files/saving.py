@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from leaklint.catalog.entry import Entry
 from leaklint.catalog.standard import WRITES
-from leaklint.graph.files import Read
+from leaklint.graph.files import HOLE, Read
 from leaklint.graph.influences import NO_INFLUENCES
 from leaklint.graph.rows import Source
 from leaklint.interpreter.files import archives, locations, samples, storage
@@ -124,10 +124,16 @@ def origin(m: Machine, entry: Entry, call: Call, file: File | None) -> Data:
     )
     data = m.unknown(loaded=True, key=key if is_known else None)
     read = location and Read(m.process.launch, location)
-    data.rows.source = data.rows.source or Source(
-        m.site(), (file and file.name) or entry.name, read
+    ending = posixpath.basename(texts.spelling(locations.path_of(path))) if path else ""
+    name = (
+        file.name
+        if file and location
+        else entry.name
+        if HOLE in ending or not ending
+        else f"...{ending}"
     )
-    m.note_name(data, posixpath.basename((file and file.name) or ""))
+    data.rows.source = data.rows.source or Source(m.site(), name, read)
+    m.note_name(data, ending)
     return data
 
 

@@ -16,7 +16,7 @@ from leaklint.interpreter.state.likeness import contents
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.process import Process
 from leaklint.interpreter.state.texts import spelling
-from leaklint.interpreter.state.values import Data, Dict, Scalar, Seq, Value
+from leaklint.interpreter.state.values import NONE, Data, Dict, Scalar, Seq, Value
 
 
 class File(NamedTuple):
@@ -45,6 +45,7 @@ def write(m: Machine, file: File, value: Value | None) -> None:
     """Without a value, the content is unknown."""
     m.graph.file_uses += 1
     m.graph.outcomes += file.location is not None
+    m.hand_over([value or NONE])
     content = value and snapshot(m, value)
     m.heap.bind(m.process.files, file.key, content or Scalar())
     m.process.written_at[file.key] = site = m.site()

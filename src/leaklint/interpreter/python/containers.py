@@ -1,5 +1,6 @@
 """Lists, tuples and dicts."""
 
+from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import UNKNOWN_NAME
 from leaklint.graph.gaps import Reason
 from leaklint.graph.order import Arrangement, Order
@@ -189,7 +190,7 @@ def in_sorted_order(m: Machine, seq: Seq, key: Value | None) -> Seq:
 
 
 def change_unknown_list(m: Machine, names: Value, call: Call) -> None:
-    """`names.remove(worst)`, where `names` is only known to be a table's columns."""
+    """`names.remove(worst)` or `votes[best] += 1`, where nothing is known of the container."""
     if call.args and (ranking := rankings.among(m, [under_tests(m, call.args[0])])):
         for name in [name for name, value in m.frame.scope.names.items() if value is names]:
             m.bind(name, ranking)
@@ -207,6 +208,9 @@ def extend(m: Machine, seq: Seq, more: Value) -> None:
 def get_entry(m: Machine, table: Dict, key: Value) -> Value:
     if found := table.entries.get(key.key):
         return found[1]
+    if table.factory and (isinstance(key, Const) or not table.entries):
+        set_entries(m, table, [(key, made := m.call(table.factory, Call([])))])
+        return made
     if isinstance(key, Const) and not table.open:
         return m.unknown()
     values = [
@@ -236,6 +240,12 @@ def dict_of(call: Call) -> Dict:
         pairs = [pair.values for pair in first.values if isinstance(pair, Seq)]
         table.entries = {pair[0].key: (pair[0], pair[1]) for pair in pairs if len(pair) == 2}
     table.entries |= {Const(k).key: (Const(k), value) for k, value in call.kwargs.items()}
+    return table
+
+
+def default_dict(m: Machine, entry: Entry, call: Call) -> Value:
+    table = dict_of(Call(call.args[1:], call.kwargs))
+    table.factory = call.get(0)
     return table
 
 

@@ -31,7 +31,7 @@ from leaklint.interpreter.state.values import (
     counter,
     options,
 )
-from leaklint.interpreter.tables import operators
+from leaklint.interpreter.tables import operators, statistics
 
 MAX_ANCESTORS = 40
 _BLOCKS = frozenset({cst.SimpleStatementLine, cst.SimpleStatementSuite, cst.IndentedBlock})
@@ -118,7 +118,7 @@ def _augmented(m: Machine, node: cst.AugAssign) -> None:
     if isinstance(current, Dict) and sign == "|":
         m.call_method(current, "update", Call([value]))
         return
-    result = operators.binary(m, sign, current, value)
+    result = operators.binary(m, sign, current, _as_total(m, node, value))
     if isinstance(current, Const) and isinstance(result, Const) and m.frame.loops:
         result = counter() if isinstance(result.value, int) else Scalar()
     if (
@@ -130,6 +130,21 @@ def _augmented(m: Machine, node: cst.AugAssign) -> None:
             m.replace(current, result)  # arrays change in place, so their aliases do too
             return
     assign(m, node.target, result)
+
+
+def _as_total(m: Machine, node: cst.AugAssign, value: Value) -> Value:
+    """`totals[key] += amount`, for each row, is a statistic of the groups that the keys make."""
+    if not (isinstance(node.target, cst.Subscript) and isinstance(value, Data) and value.is_rows):
+        return value
+    key = subscript_key(m, node.target)
+    if not (
+        isinstance(key, Data) and key.shape is value.shape is Shape.ROW and not value.influences
+    ):
+        return value
+    column = value.derived(shape=Shape.COLUMN)
+    totals = statistics.reduce(m, "sum", column)
+    statistics.note_groups(totals, column, key.columns.names)
+    return totals
 
 
 def _delete(m: Machine, node: cst.Del) -> None:
@@ -188,6 +203,7 @@ def _return(m: Machine, node: cst.Return) -> Exit | None:
     m.frame.returning = False
     if m.frame.is_exploring and len(m.frame.calls) == 1:
         _release(m, value)
+        m.hand_over([value])
     running = m.frame.calls[-1]
     running.returns.append((value, m.frame.guard[len(running.guard) :]))
     return Exit.FUNCTION

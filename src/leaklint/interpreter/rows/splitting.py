@@ -164,6 +164,7 @@ def split_inside(m: Machine, entry: Entry, call: Call) -> Value:
     if not is_given(named.get("given")):
         for side in all_data(m, split_parts(m, entry.name, data, 2).values):
             m.mark_read(side.rows)
+            m.hand_over([side])
     return m.through_unknown(data, entry.name)
 
 

@@ -63,7 +63,10 @@ def _from_container(m: Machine, value: Value, seen: _Seen) -> Data | None:
         return _from_items(m, (Item(value.turn()),), seen)
     if isinstance(value, Dict):
         parts = [(key, as_data(m, item, seen)) for key, item in value.entries.values()]
-        return side_by_side(m, [_as_column(m, key, data) for key, data in parts if data])
+        ranked = [
+            key for key, _ in parts if isinstance(key, Data) and key.summary
+        ]  # `{name: place}`
+        return side_by_side(m, [_as_column(m, key, data) for key, data in parts if data] or ranked)
     if isinstance(value, Instance):
         return side_by_side(
             m, [v for v in value.names.values() if isinstance(v, Data) and v.rows.loaded]

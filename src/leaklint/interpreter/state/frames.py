@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import libcst as cst
 
-from leaklint.catalog.inert import DISPLAY
 from leaklint.graph.site import Guard, Site
 from leaklint.interpreter.state.heap import BranchState
 from leaklint.interpreter.state.values import Data, Function, Scope, Seq, Value
@@ -79,22 +78,7 @@ class Frame:
             self.nesting, self.is_exploring, self.sampler_site, self.callee_is_uncertain,
         )  # fmt: skip
 
-    @property
-    def only_shows(self) -> bool:
-        """Whether the running statement is `X.shape`, or prints nothing but such values."""
-        node = self.statement_node
-        return isinstance(node, cst.Expr) and _is_shown(node.value)
-
     def site(self) -> Site:
         return Site(
             self.statement, self.statement_node, self.node, self.caller, self.guard, self.loops
         )
-
-
-def _is_shown(node: cst.BaseExpression) -> bool:
-    if not isinstance(node, cst.Call):
-        return isinstance(node, cst.Attribute | cst.Tuple)
-    function = node.func.attr if isinstance(node.func, cst.Attribute) else node.func
-    if not (isinstance(function, cst.Name) and function.value in DISPLAY):
-        return False
-    return all(_is_shown(each.value) for each in node.args if isinstance(each.value, cst.Call))

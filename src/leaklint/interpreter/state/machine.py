@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,7 @@ from leaklint.graph.gaps import Gap, Reason
 from leaklint.graph.graph import Graph
 from leaklint.graph.identity import Token, Tokens
 from leaklint.graph.roles import roles_in
-from leaklint.graph.rows import Op, Rows, Step
+from leaklint.graph.rows import Division, Op, Rows, Step
 from leaklint.graph.site import Fact, Site
 from leaklint.interpreter.state.budget import Budget
 from leaklint.interpreter.state.calls import Call
@@ -29,10 +29,12 @@ from leaklint.interpreter.state.values import (
     Bound,
     Data,
     Deferred,
+    Dict,
     Either,
     Estimator,
     Function,
     Scope,
+    Seq,
     Shape,
     Value,
 )
@@ -235,9 +237,19 @@ class Machine(ABC):
                 self.graph.named.append(value.rows)
             value.rows.roles |= roles
 
+    def hand_over(self, values: Iterable[Value]) -> None:
+        """The values go where they are not followed, so the parts among them may feed a model."""
+        for value in values:
+            if isinstance(value, Seq | Dict):
+                inner = value.values if isinstance(value, Seq) else value.named().values()
+                self.hand_over(each for each in inner if isinstance(each, Data))
+            elif isinstance(value, Data) and value.rows.is_divided:
+                for node in value.rows.ancestry:
+                    if isinstance(node.cause, Division):
+                        node.cause.is_handed_over = True
+
     def mark_read(self, rows: Rows) -> None:
         cause = rows.cause
         if cause is not None and not isinstance(cause, Step) and rows.fact:
             cause.read.add(rows.fact.value)
-            cause.is_put_to_use |= not self.frame.only_shows
             cause.open_reads += rows.fact.value == 1

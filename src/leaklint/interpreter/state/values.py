@@ -277,13 +277,15 @@ class Seq(Mutable):
 
 
 class Dict(Mutable):
-    __slots__ = ("entries", "open", "site")
+    __slots__ = ("entries", "factory", "open", "site")
 
     def __init__(self, entries: dict[Hashable, tuple[Value, Value]], is_open: bool = False) -> None:
         self.entries = entries
         """Each key's `key`, to the key and its value. It is replaced, never changed."""
         self.open = is_open
         self.site: Site | None = None
+        self.factory: Value | None = None
+        """What makes the value for a new key, in a `defaultdict`."""
 
     def named(self) -> dict[str, Value]:
         return {

@@ -57,6 +57,8 @@ def index(m: Machine, entry: Entry, data: Data) -> Value:
 def scalar(m: Machine, entry: Entry, data: Data) -> Value:
     if entry.has("columns") and data.shape is Shape.SUMMARY:
         return data.derived()  # the names of a ranking are picked by it
+    if entry.name == "size" and data.shape in (Shape.INDEX, Shape.COLUMN):
+        return length(m, data)
     value = Scalar(m.token(entry.name, data.rows, data.columns.names))
     value.listed_at = next_serial() if entry.has("columns") else 0
     return value

@@ -139,7 +139,9 @@ def filter_groups(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Val
 
 def aggregate(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Value:
     aggregates = _statistic(m, entry, grouped, call)
-    is_table = entry.role == "aggregate" and (call.kwargs or isinstance(call.get(0), Dict))
+    is_table = entry.role == "aggregate" and (
+        call.kwargs or isinstance(call.get(0), Dict | Expression)
+    )
     return as_rows(m, aggregates) if grouped.as_rows or is_table else aggregates
 
 

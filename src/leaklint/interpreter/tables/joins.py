@@ -19,6 +19,10 @@ from leaklint.interpreter.state.values import (
 )
 from leaklint.interpreter.tables.groups import as_rows
 
+_ANTI = ("anti", "left_anti", "leftanti")
+_JOINS = ("left", "right", "outer", "full", "cross", "left_outer", *_ANTI)
+"""pandas takes the kind of join before the key, and Spark and polars after it."""
+
 
 def merge(m: Machine, entry: Entry, left: Data, call: Call) -> Value:
     """Joining keeps the rows of the main table. The other is a lookup table or statistics."""
@@ -33,8 +37,9 @@ def merge(m: Machine, entry: Entry, left: Data, call: Call) -> Value:
         result = left.derived()
         result.summary = merged(left.summary, right.summary)
         return result
-    how = constant(named.get("how") or call.get(2), "inner")
-    if how in ("anti", "left_anti", "leftanti"):
+    said = [constant(value) for value in (*call.args[1:3], call.kwargs.get("how"))]
+    how = next((word for word in said if word in _JOINS), "inner")
+    if how in _ANTI:
         return selection.drop_rows(m, left, selection.positions(right))
     summarises = any(right.rows.shares_origin(statistic.rows) for statistic in left.summary)
     if how == "right" or (

@@ -45,7 +45,7 @@ def subscript(m: Machine, data: Data, key: Value, accessor: bool = False) -> Dat
         return _of_blocks(m, data.whole, key)
     if isinstance(key, Axes):
         first, *rest = key.values
-        if data.is_transposed and rest and _is_all(first) and isinstance(rest[0], Slice):
+        if data.is_transposed and rest and _is_all(first) and _is_positions(rest[0]):
             first, rest = rest[0], []
         picked = data if constant(first) is ... else selection.rows_by(m, data, first)
         for other in rest[:1]:
@@ -88,6 +88,10 @@ def _from_summary(m: Machine, data: Data, key: Value) -> Data:
     return result
 
 
+def _is_positions(key: Value) -> bool:
+    return isinstance(key, Slice) or (isinstance(key, Data) and key.shape is Shape.INDEX)
+
+
 def _is_all(key: Value | None) -> bool:
     return isinstance(key, Slice) and key.lower is key.upper is None
 
@@ -113,6 +117,16 @@ def _is_one_group(rows: Rows) -> bool:
     return isinstance(rows.cause, Step) and rows.cause.varies
 
 
+def _is_new_row(table: Data, place: Value | None, column: Value | None, value: Value) -> bool:
+    """`table.loc[len(table)] = row`, or a row that was drawn from the table is put into it."""
+    if not (isinstance(value, Data) and value.is_rows and (column is None or _is_all(column))):
+        return False
+    if isinstance(place, Scalar) and place.length_of is table.rows and place.share == 1:
+        return True
+    drawn = value.rows.resampled_ancestry - table.rows.ancestry if table.is_rows else frozenset()
+    return value.shape is Shape.ROW and any(node.derives_from(table.rows) for node in drawn)
+
+
 def store(m: Machine, data: Data, key: Value, value: Value, accessor: bool = False) -> None:
     """`data[key] = value`."""
     rows: Value | None = None
@@ -127,8 +141,7 @@ def store(m: Machine, data: Data, key: Value, value: Value, accessor: bool = Fal
         return
     if _is_all(rows):
         rows = None
-    is_past_end = isinstance(rows, Scalar) and rows.length_of is data.rows and rows.share == 1
-    if is_past_end and isinstance(value, Data) and value.is_rows:  # `table.loc[len(table)] = row`
+    if _is_new_row(data, rows, column, value) and isinstance(value, Data):
         row = value.derived(shape=data.shape)
         if data.rows.is_union and row.rows in data.rows.parents:
             return  # another turn of the loop that adds these rows
