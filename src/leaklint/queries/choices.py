@@ -85,7 +85,8 @@ def _is_final(lineage: Lineage, choice: Choice, is_scored_again: bool) -> bool:
     if any(map(_is_folds, divisions)) and not _is_within_one_fold(choice, divisions):
         return False
     fitted = [fit.rows for score in choice.scores for fit in score.prediction.fits]
-    if not divisions and (roles != {"test"} or any(overlap.meet(each, rows) for each in fitted)):
+    is_held_out = roles in ({"test"}, {"validation"})
+    if not divisions and not (is_held_out and not any(overlap.meet(each, rows) for each in fitted)):
         return False
     made = [division for division in divisions if not division.implied]
     if any(lineage.outer_division(rows, division) for division in made):
