@@ -63,6 +63,8 @@ class Step:
     """The order of the rows on which the step works."""
     duplicates: bool = False
     """The drawn rows were stacked onto rows that already hold them."""
+    alters: bool = False
+    """Its copies may differ from their originals."""
     group_columns: Names = NO_NAMES
     """The columns whose groups it takes or leaves whole."""
     is_window: bool = False
@@ -110,6 +112,8 @@ class Division:
     """The columns whose groups the division keeps together."""
     read: set[Hashable] = field(default_factory=set)
     """The sides that were used."""
+    is_overwritten: bool = False
+    """A name that held a part was given to a part of another split."""
     is_handed_over: bool = False
     """A part was saved, returned, kept on an object or given to an unknown call."""
     open_reads: int = 0

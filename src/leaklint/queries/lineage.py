@@ -77,7 +77,9 @@ class Lineage:
         """A split of which one part is thrown away only takes a subsample."""
         if division.kind is Kind.FOLDS:
             return division.internal or division.open_reads > 0 or not self._scores_others(division)
-        if not division.read and self.is_fitted_whole(division):
+        if not division.read and (
+            self.is_fitted_whole(division) or (division.is_overwritten and self.graph.fits)
+        ):
             return False
         return len(division.read) > 1 or (division.read != {0} and len(division.named) != 1)
 

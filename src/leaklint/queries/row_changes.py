@@ -47,6 +47,15 @@ class HeldOutChange(NamedTuple):
     prediction: Prediction
 
 
+def _is_undone(copies: Rows, divided: Rows) -> bool:
+    """Whether they are exact copies, and duplicates are removed before the rows are divided."""
+    step = copies.resampling
+    return (step is not None and step.op is not Op.OVERSAMPLE and not step.alters) and any(
+        later.op is Op.DEDUPE and node.derives_from(copies)
+        for node, later in steps_among(divided.ancestry - copies.ancestry)
+    )
+
+
 class RowChanges:
     def __init__(self, lineage: Lineage) -> None:
         self._lineage = lineage
@@ -66,7 +75,9 @@ class RowChanges:
                         continue
                     if division in self._lineage.sides_of(node):
                         continue  # a part was resampled, and is picked out again by its index
-                    if effect is Effect.ADDS and self._keeps_copies_together(node, division):
+                    if effect is Effect.ADDS and (
+                        self._keeps_copies_together(node, division) or _is_undone(node, rows)
+                    ):
                         continue
                     if not division.reports and effect not in (
                         Effect.ADDS,
@@ -104,8 +115,19 @@ class RowChanges:
     def _keeps_copies_together(self, node: Rows, division: Division) -> bool:
         if division.splitter and division.splitter.has("given"):
             return any(other.is_union for other in division.inputs[0].ancestry - node.ancestry)
-        is_exact = node.resampling is not None and node.resampling.op is not Op.OVERSAMPLE
-        return is_exact and division.implied and bool(division.group_columns)
+        if node.resampling is None or node.resampling.op is Op.OVERSAMPLE:
+            return False
+        if division.implied:
+            return bool(division.group_columns)
+        # Group folds hold each row with its copies. Only copies of one class then do harm.
+        follow = division.splitter and division.splitter.has("groups") and division.groups
+        return bool(
+            follow
+            and follow.derives_from(node)
+            and node.resampling.op is Op.COPY
+            and not any(self._is_class(above, self._labels(division)) for above in node.ancestry)
+            and not any(step.op is Op.DRAW for _, step in steps_among(node.ancestry))
+        )
 
     def _copies_labels(self, change: RowChange) -> bool:
         """Whether the step only keeps the labels in line with copies of the features."""

@@ -94,6 +94,7 @@ def content(m: Machine, listing: Location, deposits: list[Deposit]) -> Data:
         augmentation = next(iter(influences_of(each.sample, Augmentation)), None)
         step = m.step(Op.COPY, augmentation.name if augmentation else "saving a copy", each.sample)
         step.site, step.marks = each.site, posixpath.splitext(each.name)[0]
+        step.alters = augmentation is not None
         table = m.after(step, table)
     return table
 

@@ -76,6 +76,9 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
         if type(value) is Data and isinstance(cause := value.rows.cause, Division):
             if value.rows.fact and target.value.strip("_"):
                 cause.named.add(value.rows.fact.value)
+            old = m.frame.scope.names.get(target.value)
+            if type(old) is Data and isinstance(earlier := old.rows.cause, Division):
+                earlier.is_overwritten |= earlier.site.node is not cause.site.node
             if value.rows.fact and value.rows.fact.value == 1 and value.shape is not Shape.INDEX:
                 cause.open_reads = max(cause.open_reads - 1, 0)
         m.note_name(value, target.value)

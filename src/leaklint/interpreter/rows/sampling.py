@@ -117,7 +117,7 @@ def resample(m: Machine, entry: Entry, call: Call) -> Value:
     parts = [as_data(m, value) or m.unknown() for value in call.args]
     if not parts:
         return m.unknown()
-    replace = call.kwargs.get("replace", Const(entry.role == "resample"))
+    replace = call.kwargs.get("replace", entry.role == "resample")
     drawn = draw(m, entry.name, parts, call.kwargs.get("n_samples"), replace)
     if entry.has("in_place") and isinstance(given := call.args[0], Data | Seq):
         m.heap.touch(given)
@@ -221,11 +221,11 @@ def repeat_method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     return copied(m, entry.name, data) if is_rows else data.derived()
 
 
-def copied(m: Machine, name: str, data: Data) -> Data:
+def copied(m: Machine, name: str, data: Data, alters: bool = False) -> Data:
     if data.shape in (Shape.ROW, Shape.SUMMARY):
         return data.derived()
     step = m.step(Op.COPY, name, data)
-    step.columns = data.columns
+    step.columns, step.alters = data.columns, alters
     return m.after(step, data)
 
 

@@ -56,7 +56,7 @@ def rows_by(m: Machine, data: Data, key: Value) -> Data:
             return one
     if index is None:
         return by_unknown(m, data, key)
-    if index.shape is Shape.INDEX:
+    if index.shape is Shape.INDEX and not index.mask:
         return by_index(m, data, index)
     if index.shape is Shape.ROW and index.mask is None:
         return data.derived(shape=Shape.ROW)

@@ -76,8 +76,14 @@ def stack_values(
 
 
 def _are_copies(whole: Data, part: Data) -> bool:
-    same_kind = whole.columns.names == part.columns.names or part.shape is Shape.INDEX
-    return same_kind and overlap.contains(whole.rows, part.rows)
+    if part.shape is not Shape.INDEX:
+        mine, theirs = whole.columns.named_inputs, part.columns.named_inputs
+        if whole.columns.names != part.columns.names or (mine - theirs and theirs - mine):
+            return False  # other columns, if under the same names, make other samples
+    one, other = whole.rows.known_step, part.rows.known_step
+    if one and other and one.op is other.op is Op.SLICE and one.order != other.order:
+        return False  # the two ends of a sorted table
+    return overlap.contains(whole.rows, part.rows)
 
 
 def _with_copies(m: Machine, name: str, result: Data, whole: Data, part: Data) -> Data:
@@ -88,7 +94,8 @@ def _with_copies(m: Machine, name: str, result: Data, whole: Data, part: Data) -
             if node.cause.op in (Op.DRAW, Op.COPY, Op.OVERSAMPLE):
                 return result
     result.name = whole.name if part.shape is Shape.ROW else part.name
-    return copied(m, name, result)
+    alters = whole.columns.known != part.columns.known or whole.influences != part.influences
+    return copied(m, name, result, alters)
 
 
 def append(m: Machine, entry: Entry, data: Data, call: Call) -> Value:

@@ -164,7 +164,7 @@ def _from_rows(m: Machine, rows: list[tuple[Item, Data]], parts: list[Data]) -> 
         augmentation = next(iter(influences_of(data, Augmentation)), None)
         if augmentation and (place := _place_of_copies(site, data, augmentation, added)):
             step = m.step(Op.COPY, augmentation.name, data)
-            step.site = place
+            step.site, step.alters = place, True
             return m.after(step, table)
     return table
 

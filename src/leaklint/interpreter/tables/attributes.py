@@ -46,7 +46,7 @@ def shape(m: Machine, entry: Entry, data: Data) -> Value:
 def transpose(m: Machine, entry: Entry, data: Data) -> Value:
     # It may be columns that were stacked as rows, to be turned: `np.vstack([a, b]).T`.
     is_stack = data.base is not None and data.shape in (Shape.TABLE, Shape.COLUMN)
-    is_stack &= not (data.rows.known_step and data.rows.known_step.op is Op.SLICE)
+    is_stack &= not (data.rows.known_step and data.rows.known_step.op is not Op.COPY)
     turned = data.derived(data.base, Shape.TABLE) if is_stack else data.derived()
     turned.is_transposed = not data.is_transposed and turned.rows is data.rows
     return turned

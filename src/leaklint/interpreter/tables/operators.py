@@ -164,9 +164,10 @@ def _on_masks(m: Machine, sign: str, left: Data, right: Data) -> Data:
         (Op.SELECT, True),
         (Op.DRAW, False),
     }
+    narrows_part = any(mask.through and mask.through.is_divided for mask in masks)
     result.mask = Mask(
         Fact(m.token(sign, left.key, right.key)),
-        op=Op.DRAW if thins else Op.SELECT,
+        op=Op.UNKNOWN if narrows_part else Op.DRAW if thins else Op.SELECT,
         by_value=(any if sign == "&" or thins else all)(mask.by_value for mask in masks),
         learned=merged(masks[0].learned, masks[-1].learned),
     )
