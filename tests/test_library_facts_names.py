@@ -49,29 +49,6 @@ ELSEWHERE = {
 NEEDS = {"keras": "tensorflow", "optuna": "optuna_integration"}
 """Tables that cannot be checked with their first package alone."""
 
-INEXACT = {
-    "datasets": {"concatenate_datasets": "arrays=dsets axis"},
-    "json": {"loads": "path=fp"},
-    "keras": {"gfile.glob": "path=file_pattern", "write_file": "path X=x"},
-    "librosa": {"read": ""},
-    "numpy": {
-        "bincount": "X=a axis",
-        "isin": "values",
-        "setdiff1d": "other",
-        "vstack": "arrays axis",
-        **dict.fromkeys(["hstack", "column_stack", "dstack"], "arrays"),
-        **dict.fromkeys(["split", "array_split", "vsplit"], "X=ary at axis"),
-    },
-    "pandas": {"merge_asof": "right how"},
-    "polars": {"Series": "X=data"},
-    "pyarrow": {"write_csv": "X=table path=where * X=df path=dest"},
-    "scipy": dict.fromkeys(["iqr", "median_abs_deviation", "boxcox_normmax"], "X=a"),
-    "soundfile": {"load": ""},
-    "splitfolders": {"fixed": "X=input path=output seed ratio"},
-    "torch": {"ConcatDataset": "arrays=tensors axis=dim"},
-}
-"""Rows that are known to differ from their library. Each is excused only with this signature."""
-
 TABLES = {
     packages.split()[0]: (packages.split(), rows)
     for module in catalog.LIBRARIES
@@ -199,10 +176,7 @@ def fault(row, packages):
 
 def is_excused(row, library):
     absent = [names for each, names in ELSEWHERE.get(library, {}).items() if not is_installed(each)]
-    return (
-        row.name in " ".join(["*", GONE.get(library, ""), *absent]).split()
-        or INEXACT.get(library, {}).get(row.name) == row.signature
-    )
+    return row.name in " ".join(["*", GONE.get(library, ""), *absent]).split()
 
 
 @pytest.mark.parametrize("library", TABLES)

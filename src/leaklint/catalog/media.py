@@ -22,13 +22,13 @@ TABLES = {
         *entries("save_sample", "imwrite imsave", signature="path=uri X=im"),
     ],
     "librosa": [
-        *entries("load", "load read", "one_row"),
+        *entries("load", "load", "one_row"),
         *entries("augment", "pitch_shift time_stretch"),
         *entries("save_sample", "write_wav", signature="path X=y"),
         *entries("list_files", "find_files", "recursive", signature="path=directory"),
     ],
     "soundfile": [
-        *entries("load", "load read", "one_row"),
+        *entries("load", "read", "one_row"),
         *entries("save_sample", "write", signature="path=file X=data"),
     ],
     "pydub": entries("load", "from_file from_wav from_mp3", "one_row"),
@@ -66,7 +66,8 @@ TABLES = {
         ),
     ],
     "imutils": entries("list_files", "list_images list_files", "recursive", signature="path"),
-    "splitfolders": entries(
-        "copy_folder", "ratio fixed", "random", signature="X=input path=output seed ratio"
-    ),
+    "splitfolders": [
+        *entries("copy_folder", "ratio", "random", signature="X=input path=output seed ratio"),
+        *entries("copy_folder", "fixed", "random", signature="X=input path=output"),
+    ],
 }

@@ -44,7 +44,8 @@ TABLES = {
     "io": [*entries("open", "open"), *entries("read", "StringIO BytesIO")],
     "gzip bz2 lzma codecs": entries("open", "open GzipFile BZ2File"),
     "json": [
-        *entries("load_settings", "load loads", "json", signature="path=fp"),
+        *entries("load_settings", "load", "json", signature="path=fp"),
+        *entries("load_settings", "loads", "json", signature="path=s"),
         *entries("save", "dump", signature="X=obj path=fp"),
         *entries("serialise", "dumps"),
     ],

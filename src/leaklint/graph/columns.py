@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -67,6 +67,14 @@ def _joined(one: Sources, other: Sources) -> Sources:
         return one or other
     both = tuple(dict.fromkeys(one + other))
     return both if len(both) <= MAX_SOURCES else (*both[: MAX_SOURCES - 1], _TOO_MANY)
+
+
+def _read_through(sources: Iterable[Source]) -> Iterable[Loaded | Written]:
+    """Their columns, and all those from which these were computed."""
+    return closure(
+        (source.column for source in sources),
+        lambda each: (s.column for s in each.sources) if isinstance(each, Written) else (),
+    )
 
 
 def _narrowed(rest: Sources, name: Name | None) -> Sources:
@@ -136,11 +144,14 @@ class Columns:
     @property
     def named_inputs(self) -> Names:
         """The named columns from which it is computed, through any number of statements."""
-        columns = closure(
-            (source.column for name in self.names for source in self.known.get(name, ())),
-            lambda each: (s.column for s in each.sources) if isinstance(each, Written) else (),
-        )
+        columns = _read_through(each for name in self.names for each in self.known.get(name, ()))
         return frozenset(column.name for column in columns if isinstance(column.name, str))
+
+    @property
+    def tables(self) -> frozenset[Unnamed]:
+        """The loaded tables from which it is computed."""
+        columns = _read_through(self.sources)
+        return frozenset(column.table for column in columns if isinstance(column, Loaded))
 
     def holds(self, name: Name) -> bool:
         """Whether it is known to have the column, given that its table had."""

@@ -32,6 +32,8 @@ class Fit:
     """The model, and every estimator inside it."""
     choices: frozenset[Choice] = frozenset()
     """The choices of an epoch that it made itself."""
+    saved_choices: frozenset[Choice] = frozenset()
+    """Those that went into a checkpoint, and count once that is loaded."""
     is_stepped: bool = False
     """For a `backward`, an optimiser's step follows before the gradients are cleared."""
     is_doubtful: bool = False

@@ -63,6 +63,8 @@ class Graph:
         """The tables that were written to files."""
         self.named: list[Rows] = []
         """The rows that have been given a name with a role."""
+        self.submits = False
+        """The program hands in a submission, so its real test lies elsewhere."""
         self.has_had_events = False
         """Something that was split off divides or fits rows."""
         self.file_uses = 0
@@ -137,7 +139,7 @@ class Graph:
             del mine[length:]
         truncate(self._derived, since.derived)
         later.loose_metrics, later._ancestries = self.loose_metrics, self._ancestries
-        later.of_values = self.of_values
+        later.of_values, later.submits = self.of_values, self.submits
         later.count, later.first = self.count, since.rows
         self._ancestries.forget()
         self.has_had_events |= later.divides_or_fits

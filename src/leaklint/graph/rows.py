@@ -307,6 +307,8 @@ class Learning(Influence):
     transformer: Component | None = None
     by_hand: bool = False
     supervised: bool = False
+    against: Columns = NO_COLUMNS
+    """For a supervised one, what it was given as the label, if that is known."""
     relevance: bool = False
     """It ranks columns."""
     compares: bool = False

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from leaklint.graph import overlap
+from leaklint.graph.columns import NO_NAMES
 from leaklint.graph.events import Choice, Prediction, Score
 from leaklint.graph.graph import Graph
 from leaklint.graph.roles import PartRole
@@ -79,6 +80,8 @@ def roles_of(rows: Rows) -> frozenset[PartRole]:
 
 def _is_final(lineage: Lineage, choice: Choice, is_scored_again: bool) -> bool:
     """Whether the rows are held out by a split, and no further part is left untouched."""
+    if lineage.graph.submits:
+        return False
     prediction = choice.scores[-1].prediction
     rows, roles = prediction.rows, roles_of(prediction.rows)
     divisions = lineage.held_out_by(prediction)
@@ -101,7 +104,9 @@ def _is_final(lineage: Lineage, choice: Choice, is_scored_again: bool) -> bool:
 
 def _is_folds(division: Division) -> bool:
     """One turn of folds may be all that a program runs: `table[table.fold == FOLD]`."""
-    columns = (name for name in division.group_columns if isinstance(name, str))
+    step = division.parts[1].known_step if division.implied else None
+    names = division.group_columns | (step.columns.names if step else NO_NAMES)
+    columns = (name for name in names if isinstance(name, str))
     return division.kind is Kind.FOLDS or any("fold" in name.lower() for name in columns)
 
 

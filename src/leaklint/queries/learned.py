@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from leaklint.graph import overlap
-from leaklint.graph.columns import Names, is_named
+from leaklint.graph.columns import Names, Unnamed, is_named
 from leaklint.graph.events import Fit, Prediction
 from leaklint.graph.influences import Influences, in_order
 from leaklint.graph.rows import Division, Kind, Learning, Op, Rows
@@ -100,6 +100,8 @@ def _kind(
         return None
     if learning.computed and learning.computed.node is division.site.node:
         return None  # these are the folds by whose scores the columns are picked
+    if learning.by_hand and _has_other_label(lineage, learning, division):
+        return None  # such as the slope of one sample's signal
     if learning.supervised or _is_from_labels(learning, division, labels):
         return LeakKind.SUPERVISED
     if learning.by & division.group_columns:
@@ -111,6 +113,13 @@ def _kind(
     if only_selects or (outer and _holds_test_out(outer, division)):
         return None if learning.by_hand else LeakKind.INNER_FOLDS
     return LeakKind.STATISTIC if learning.by_hand else LeakKind.TRANSFORMER
+
+
+def _has_other_label(lineage: Lineage, learning: Learning, division: Division) -> bool:
+    """Whether it was fitted to columns of a table that does not hold the model's labels."""
+    mine = learning.against.tables
+    theirs = frozenset[Unnamed]().union(*(each.tables for each in lineage.label_columns(division)))
+    return bool(mine and theirs) and mine.isdisjoint(theirs)
 
 
 def _holds_test_out(outer: Division, inner: Division) -> bool:

@@ -24,6 +24,7 @@ def importances(m: Machine, entry: Entry, estimator: Estimator) -> Value | None:
             estimator.record,
             by_hand=not estimator.has("learns"),
             supervised=bool(fit.labels),
+            against=fit.labels,
             relevance=True,
         )
         for fit in estimator.fits

@@ -45,10 +45,14 @@ def validate(m: Machine, model: Estimator, fit: Fit, X: Data, call: Call) -> Non
     ]
     settings = model.arguments | call.kwargs
     callbacks = _callbacks(settings.get("callbacks"))
-    if held and (_stops_early(model, settings) or any(map(_watches, callbacks))):
+    stops = _stops_early(model, settings)
+    watching = [each for each in callbacks if _watches(each)]
+    if held and (stops or watching):
         choice = Choice(fit.site, tuple(influences_of(scores[-1], Score)), "stopping")
         m.graph.choices.append(choice)
-        fit.choices = frozenset({choice})
+        fit.saved_choices = frozenset({choice})
+        if stops or not all("filepath" in each.arguments for each in watching):
+            fit.choices = fit.saved_choices
     for callback in callbacks:
         if path := callback.arguments.get("filepath"):
             storage.write(m, storage.File.at(m, path), model)

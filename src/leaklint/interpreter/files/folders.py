@@ -187,7 +187,7 @@ def copy_folder(m: Machine, entry: Entry, call: Call) -> Value:
         samples.deposit(m, [joined(target, HOLE), joined(target, HOLE, HOLE)], data)
         return NONE
     shares = named.get("ratio")
-    count = len(shares.items) if isinstance(shares, Seq) and entry.name == "ratio" else 3
+    count = len(shares.items) if isinstance(shares, Seq) else 3
     parts = splitting.split_parts(m, entry.name, data, count).values
     for name, part in zip(("train", "val", "test"), parts, strict=False):
         assert isinstance(part, Data)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from leaklint.catalog.entry import Entry
 from leaklint.catalog.standard import WRITES
+from leaklint.graph.events import Fit
 from leaklint.graph.files import HOLE, Read
 from leaklint.graph.influences import NO_INFLUENCES
 from leaklint.graph.rows import Source
@@ -201,7 +202,10 @@ def save_method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
 
 def save_model(m: Machine, entry: Entry, model: Estimator, call: Call) -> Value | None:
     if path := _path(entry, call):
-        storage.write(m, File.at(m, path), model)
+        file = File.at(m, path)
+        for fit in model.fits if storage.own_content(m, file) else ():
+            fit.saved_choices = frozenset()  # the last epoch replaces the best one
+        storage.write(m, file, model)
     return NONE
 
 
@@ -213,20 +217,24 @@ def load_weights(m: Machine, entry: Entry, model: Estimator, call: Call) -> Valu
     if constant(call.kwargs.get("strict")) is False or constant(call.kwargs.get("by_name")):
         source = None  # only some layers, as after pretraining without labels
     m.heap.touch(model)
-    model.fits = tuple(fit for each in _models(source) for fit in each.fits)
+    model.fits = _restored(source)
     return model
 
 
 def load_model(m: Machine, entry: Entry, call: Call) -> Value:
     """Keras's `load_model`."""
     model = Estimator(Entry(entry.name, "model", ("stateful",)), m.site(), {})
-    model.fits = tuple(fit for each in _models(unpickle(m, entry, call)) for fit in each.fits)
+    model.fits = _restored(unpickle(m, entry, call))
     return model
 
 
-def _models(value: Value | None) -> list[Estimator]:
+def _restored(value: Value | None) -> tuple[Fit, ...]:
+    """The fits of the saved models, which from now on have the weights of their best epochs."""
     found = (
         each.model if isinstance(each, Instance | Data) else each
         for each in (options(value) if value else ())
     )
-    return [each for each in found if isinstance(each, Estimator)]
+    fits = tuple(fit for each in found if isinstance(each, Estimator) for fit in each.fits)
+    for fit in fits:
+        fit.choices |= fit.saved_choices
+    return fits

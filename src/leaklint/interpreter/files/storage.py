@@ -46,6 +46,7 @@ def write(m: Machine, file: File, value: Value | None) -> None:
     m.graph.file_uses += 1
     m.graph.outcomes += file.location is not None
     m.hand_over([value or NONE])
+    m.note_output(posixpath.basename(file.name))
     content = value and snapshot(m, value)
     m.heap.bind(m.process.files, file.key, content or Scalar())
     m.process.written_at[file.key] = site = m.site()

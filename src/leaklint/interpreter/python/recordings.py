@@ -62,12 +62,14 @@ class RoughRecording(Recording):
 
     def _change(self, position: int, value: Value) -> Value | None:
         is_mutable = isinstance(value, Instance | Seq | Dict | Estimator)
-        is_changed = is_mutable and rough_likeness(value) != self._likenesses[position]
+        is_changed = (
+            is_mutable and rough_likeness(self._m.budget, value) != self._likenesses[position]
+        )
         return self.anew(value) if is_changed else None
 
     def of_alternatives(self, values: Iterable[Value]) -> list[Value]:
         """One of each likeness, or they would pile up from call to call."""
-        kinds = {(type(value), rough_likeness(value)): value for value in values}
+        kinds = {(type(value), rough_likeness(self._m.budget, value)): value for value in values}
         return super().of_alternatives(kinds.values())
 
     def _stand_in(self, value: Value) -> Value:

@@ -25,6 +25,8 @@ LONG_CALL = 12
 """In statements run. A shorter call is always run."""
 LARGE_PROGRAM = 10_000
 """In statements run."""
+PER_OBJECT = 10
+"""What it costs to compare and record one object, in statements run."""
 MAX_SUMMARIES = 4
 """For one function and one likeness of its arguments."""
 
@@ -38,11 +40,11 @@ def run_once(m: Machine, function: Function, scope: Scope, run: Callable[[], Val
         if m.budget.paid - start >= LONG_CALL and summaries.is_on and is_anothers:
             summaries.long.add(function.node)
         return result
-    likenesses, objects = _likenesses([*scope.names.values(), function], is_rough)
+    likenesses, objects = _likenesses(m, [*scope.names.values(), function], is_rough)
     key = (is_rough, is_rough or m.frame.fitting is None, *likenesses)
     known = summaries.known.setdefault(key, deque(maxlen=MAX_SUMMARIES))
     for summary in known:
-        if _of_globals(summary.reads, is_rough)[0] == summary.globals:
+        if _of_globals(m, summary.reads, is_rough)[0] == summary.globals:
             if summary.effect is None:
                 return run()
             summaries.has_used_rough |= is_rough
@@ -52,7 +54,7 @@ def run_once(m: Machine, function: Function, scope: Scope, run: Callable[[], Val
     with summaries.recording(scope) as reads:
         result = run()
     if summaries.allow_rough(m.graph) or not is_rough:
-        after, shared = _of_globals(reads, is_rough)
+        after, shared = _of_globals(m, reads, is_rough)
         try:
             is_long = m.budget.paid - start >= LONG_CALL
             effect = recording.effect(result, shared) if is_long else None
@@ -62,16 +64,20 @@ def run_once(m: Machine, function: Function, scope: Scope, run: Callable[[], Val
     return result
 
 
-def _likenesses(values: list[Value], is_rough: bool) -> tuple[list[Hashable], list[Value]]:
+def _likenesses(
+    m: Machine, values: list[Value], is_rough: bool
+) -> tuple[list[Hashable], list[Value]]:
     """With them, the objects that have their counterparts in values of the same likenesses."""
     if is_rough:
-        return [*map(rough_likeness, values)], values
+        return [rough_likeness(m.budget, value) for value in values], values
     objects: dict[Value, int] = {}
-    return [likeness(value, objects) for value in values], [*objects]
+    likenesses = [likeness(value, objects) for value in values]
+    m.budget.left -= len(objects) * PER_OBJECT
+    return likenesses, [*objects]
 
 
-def _of_globals(reads: Reads, is_rough: bool) -> tuple[list[Hashable], list[Value]]:
-    return _likenesses([scope.names.get(name, NONE) for scope, name in reads], is_rough)
+def _of_globals(m: Machine, reads: Reads, is_rough: bool) -> tuple[list[Hashable], list[Value]]:
+    return _likenesses(m, [scope.names.get(name, NONE) for scope, name in reads], is_rough)
 
 
 def _replay(m: Machine, function: Function, effect: Effect, objects: list[Value]) -> Value:

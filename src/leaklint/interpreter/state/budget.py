@@ -1,4 +1,4 @@
-"""The bound on work, counted in statements run."""
+"""The bound on work, counted in statements run and in objects compared or copied."""
 
 from collections.abc import Hashable
 

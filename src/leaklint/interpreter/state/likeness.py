@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from leaklint.graph.events import Prediction
 from leaklint.graph.files import HOLE
 from leaklint.interpreter.state.adapted import Adapted
+from leaklint.interpreter.state.budget import Budget
 from leaklint.interpreter.state.values import (
     Bound,
     Class,
@@ -58,7 +59,7 @@ def likeness(value: Value, objects: dict[Value, int]) -> Hashable:
     return _kind(value), *[(key, likeness(item, objects)) for key, item in contents(value)]
 
 
-def rough_likeness(value: Value) -> Hashable:
+def rough_likeness(budget: Budget, value: Value) -> Hashable:
     """Equal for values that can lead a function to the same code.
 
     It has the constants, functions and kinds of objects inside, each with the attribute or key that
@@ -69,6 +70,7 @@ def rough_likeness(value: Value) -> Hashable:
     unknown, seen, pending = set[str](), set[Value](), [("", value)]
     while pending:
         name, item = pending.pop()
+        budget.left -= 1
         if type(item) is Data and any(type(each) is Prediction for each, _ in item.influences):
             found.add((name, Prediction))
         elif type(item) is Scalar and item.text and HOLE not in item.text:

@@ -237,6 +237,10 @@ class Machine(ABC):
                 self.graph.named.append(value.rows)
             value.rows.roles |= roles
 
+    def note_output(self, name: str) -> None:
+        """The name of a file that is written, or of a call that is not followed."""
+        self.graph.submits |= "submission" in name.lower() and not self.process.caller
+
     def hand_over(self, values: Iterable[Value]) -> None:
         """The values go where they are not followed, so the parts among them may feed a model."""
         for value in values:

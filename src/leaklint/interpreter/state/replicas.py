@@ -42,6 +42,7 @@ class Replicas:
         if isinstance(value, _SHARED):
             return value
         if value not in self._made:
+            self._m.budget.left -= 1
             self._made[value] = self.anew(value)
         return self._made[value]
 

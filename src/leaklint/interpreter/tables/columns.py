@@ -14,7 +14,7 @@ from leaklint.graph.columns import (
     has_unnamed,
     is_named,
 )
-from leaklint.graph.influences import ColumnInfluence
+from leaklint.graph.influences import ColumnInfluence, Influence
 from leaklint.graph.rows import Learning
 from leaklint.interpreter.rows import selection
 from leaklint.interpreter.state.calls import Call
@@ -150,10 +150,26 @@ def drop(m: Machine, data: Data, key: Value | None) -> Data:
     result = data.derived()
     result.columns = data.columns.without(names)
     if data.influences:
-        result.influences = frozenset(pair for pair in data.influences if pair[1] not in names)
+        result.influences = frozenset(
+            (each, column)
+            for each, column in data.influences
+            if column not in names and not (column is None and _is_held_in(each, names, data))
+        )
+    if data.summary:
+        result.summary = tuple(each for each in data.summary if each.name not in names)
     if data.shape is not Shape.SUMMARY:
         result.influences |= picked_by(m, key, data)
     return result
+
+
+def _is_held_in(influence: Influence, names: Names, table: Data) -> bool:
+    """A group statistic that is merged into another table keeps the name of its column there."""
+    return (
+        isinstance(influence, Learning)
+        and bool(influence.by and influence.by_hand and not influence.onto)
+        and influence.columns <= names
+        and not influence.rows.shares_origin(table.rows)
+    )
 
 
 def written(m: Machine, table: Data, key: Value | None, value: Value, partly: bool = False) -> Data:

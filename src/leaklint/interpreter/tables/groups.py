@@ -23,6 +23,7 @@ from leaklint.interpreter.state.values import (
     Expression,
     Function,
     Grouped,
+    Library,
     Mask,
     Scalar,
     Seq,
@@ -162,7 +163,8 @@ def _statistic(m: Machine, entry: Entry, grouped: Grouped, call: Call) -> Data:
         m, [each.on(grouped.data) for each in listed if isinstance(each, Expression)]
     )
     used = NO_NAMES.union(*(s.columns for each in results for s in each.summary)) or used
-    word = constant(function)
+    only = listed[0] if len(listed) == 1 else function  # `agg([np.mean])`
+    word = only.entry.name if isinstance(only, Library) and only.entry else constant(only)
     name = word if isinstance(word, str) and word.isidentifier() else entry.name
     aggregates = reduce(m, name, grouped.data, columns=used)
     for statistic in aggregates.summary[:1]:

@@ -141,6 +141,8 @@ def statistic(m: Machine, entry: Entry, call: Call) -> Value:
             if isinstance(by := constant(named.get("y")), str):
                 learning.by = frozenset({by})
             learning.supervised |= entry.has("supervised")
+            if isinstance(named.get("y"), Seq) and len(parts) == 1:  # flags such as `[0] * n`
+                learning.against = m.unknown().columns
         return ranking
     data = as_data(m, named.get("X") or call.get(0))
     if data is None:
