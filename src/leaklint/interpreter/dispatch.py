@@ -8,7 +8,7 @@ from leaklint.graph.events import Handling
 from leaklint.graph.rows import Kind
 from leaklint.interpreter import library, unknown_calls
 from leaklint.interpreter.estimators import estimators, guessing, networks
-from leaklint.interpreter.files import archives, folders, paths, saving
+from leaklint.interpreter.files import archives, folders, loaders, paths, saving
 from leaklint.interpreter.frameworks import registry
 from leaklint.interpreter.python import (
     classes,
@@ -17,9 +17,10 @@ from leaklint.interpreter.python import (
     expressions,
     functions,
     imports,
+    iteration,
     statements,
 )
-from leaklint.interpreter.rows import loaders, sampling, splitting, stacking
+from leaklint.interpreter.rows import sampling, splitting, stacking
 from leaklint.interpreter.state.adapted import Adapted
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import all_data, as_data
@@ -64,6 +65,9 @@ class Dispatcher(Machine):
 
     def execute(self, node: cst.CSTNode) -> Exit | None:
         return statements.execute(self, node)
+
+    def unpack(self, value: Value, count: int) -> list[Value]:
+        return iteration.unpack(self, value, count, None)
 
     def assign(self, target: cst.BaseExpression, value: Value) -> None:
         statements.assign(self, target, value)

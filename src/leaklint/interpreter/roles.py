@@ -11,13 +11,21 @@ from leaklint.interpreter.estimators import (
     estimator_methods,
     estimators,
     fitting,
+    layers,
     linear,
     networks,
-    scoring,
 )
-from leaklint.interpreter.files import archives, configuration, folders, paths, samples, saving
+from leaklint.interpreter.files import (
+    archives,
+    configuration,
+    folders,
+    loaders,
+    paths,
+    samples,
+    saving,
+)
 from leaklint.interpreter.python import builtins, classes, containers, imports
-from leaklint.interpreter.rows import loaders, ordering, sampling, selection, splitting, stacking
+from leaklint.interpreter.rows import ordering, sampling, selection, splitting, stacking
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import as_table
 from leaklint.interpreter.state.machine import Machine
@@ -102,7 +110,7 @@ FUNCTIONS: dict[Role, Callable[[Machine, Entry, Call], Value]] = {
     "statistic": statistics.statistic,
     "rescale": statistics.rescale,
     "train": fitting.train,
-    "metric": scoring.metric,
+    "metric": statistics.metric,
     "choose": choosing.position_function,
     "product": linear.product_function,
     "solve": linear.solve,
@@ -273,7 +281,7 @@ ON_ESTIMATORS: dict[Role, Callable[[Machine, Entry, Estimator, Call], Value | No
     "set_params": estimator_methods.set_params,
     "prepare": estimator_methods.prepare,
     "reset": networks.reset,
-    "hold": networks.add_layer,
+    "hold": layers.add_layer,
     "flow": loaders.flow,
     "cross_validate": cross_validation.cross_validate_method,
     "split_inside": splitting.split_by_block,

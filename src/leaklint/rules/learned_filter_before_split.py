@@ -1,7 +1,8 @@
 """Rows are dropped by a rule computed from the data, then split or cut into folds.
 
 The rule may be a z-score, IQR fences, a quantile, an outlier detector or a count of rare values.
-Fixed limits, `dropna`, and filtering the training part alone are not reported.
+Fixed limits, `dropna`, keeping the commonest classes, and filtering the training part alone are not
+reported.
 
 ## Why it matters
 

@@ -11,7 +11,7 @@ high, and a search picks the settings that memorise best. With SMOTE before the 
 forest scored a ROC AUC of 0.98, and 0.68 on fresh rows.
 
 Where group labels follow the copies into group folds, no copy crosses. The folds still have the
-wrong class balance.
+wrong class balance, unless all classes were copied alike, which is not reported.
 
 ## Example
 

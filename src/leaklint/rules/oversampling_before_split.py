@@ -1,9 +1,12 @@
 """Rows are copied or synthesised, then split.
 
 This covers imbalanced-learn's over-samplers and combined samplers, `smote_variants`, `resample` or
-`sample` with replacement, a class's rows repeated or stacked again, and augmented copies appended
-to their originals. Resampling the training part alone, shuffling, and a bootstrap that is scored
-on its out-of-bag rows are not reported.
+`sample` with replacement, a class's rows repeated or stacked again, augmented copies added to their
+originals, and rows drawn from a fitted generator such as CTGAN.
+
+Not reported: resampling the training part alone, shuffling, disjoint pieces stacked again, exact
+copies that are de-duplicated again, and a bootstrap that is scored on its out-of-bag rows. Nor is a
+draw of a constant number of rows that ignores the label and repeats rows only by default.
 
 ## Why it matters
 

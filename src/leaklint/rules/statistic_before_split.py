@@ -1,8 +1,11 @@
 """A statistic computed by hand over all rows is written into the features.
 
-This covers `fillna(df.x.mean())`, `(X - X.mean()) / X.std()`, `groupby().transform` and frequency
-encoding. Row-wise statistics, backward-looking windows, statistics that are only printed, and
-rescaling the target alone are not reported. A statistic of the target is LK302.
+This covers `fillna(df.x.mean())`, `(X - X.mean()) / X.std()`, `groupby().transform`, frequency
+encoding, ranks, and columns dropped for being collinear. A statistic of the target is LK302.
+
+Not reported: row-wise statistics, those within a group that the split keeps whole, the first date
+as an origin, backward-looking windows, statistics that are only printed, and rescaling the target
+alone.
 
 ## Why it matters
 

@@ -1,7 +1,9 @@
 """A step that learns from the labels is fitted on rows that include the held-out part.
 
-This covers feature selection, target encoding, LDA, statistics of the target, and columns picked
-by a model's importances or by their correlation with the target.
+This covers feature selection, target encoding, LDA, statistics of the target, and an imputer that
+is given the label's column. Columns may be picked by a library or by hand: by importances,
+coefficients, test statistics, p-values, correlation with the target, or forward selection. The
+finding is on a transformer's fit, or else on the statement that applies the choice.
 
 ## Why it matters
 

@@ -1,8 +1,10 @@
 """A transformer that learns from the features is fitted on rows that include the held-out part.
 
 This covers scalers, imputers, PCA, text vectorisers, and your own classes that store statistics in
-`fit`, when their output feeds a model. Stateless transformers, label and one-hot encoding, and an
-unlabelled submission file that is never scored are not reported.
+`fit`, when their output feeds a model or is saved in both parts.
+
+Not reported: stateless transformers and settings that make one so, such as `vocabulary=`; label and
+one-hot encoding; and an unlabelled submission file that is never scored.
 
 ## Why it matters
 

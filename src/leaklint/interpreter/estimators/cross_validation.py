@@ -8,10 +8,9 @@ from leaklint.graph.rows import Division
 from leaklint.graph.site import Site
 from leaklint.interpreter.estimators import guessing, pipelines, scoring
 from leaklint.interpreter.estimators.estimators import unknown_model
-from leaklint.interpreter.python import containers
 from leaklint.interpreter.rows import splitting
 from leaklint.interpreter.state.calls import Call
-from leaklint.interpreter.state.data import as_data, as_table
+from leaklint.interpreter.state.data import as_data, as_table, labels_in
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
@@ -27,7 +26,6 @@ from leaklint.interpreter.state.values import (
     constant,
     is_given,
 )
-from leaklint.interpreter.tables.columns import labels_in
 
 
 def run_search(m: Machine, search: Estimator, X: Data, labels: Columns, call: Call) -> None:
@@ -126,8 +124,9 @@ def _cross_validate(
         return scores
     models = unknown_model(m, entry.name)  # between them, they have been fitted on every row
     guessing.fit(m, models, X, division.labels)
-    results = containers.dict_of(Call([], {"estimator": Seq.of(models, is_open=True)}, open=True))
-    containers.set_entries(m, results, [(Scalar(), scores)])
+    results = Dict({}, True)
+    m.set_item(results, Const("estimator"), Seq.of(models, is_open=True))
+    m.set_item(results, Scalar(), scores)
     return results
 
 

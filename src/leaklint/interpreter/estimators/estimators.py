@@ -3,7 +3,8 @@
 from leaklint.catalog import ESTIMATOR_MEMBERS
 from leaklint.catalog.entry import Entry
 from leaklint.catalog.settings import VARIANTS, as_set_up
-from leaklint.interpreter.estimators import networks, pipelines
+from leaklint.interpreter.estimators import pipelines
+from leaklint.interpreter.estimators.layers import hold
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
@@ -27,7 +28,7 @@ def construct(m: Machine, entry: Entry, call: Call) -> Estimator:
         entry = as_set_up(entry, {name: constant(value) for name, value in named.items()})
     estimator = Estimator(entry, m.site(), named, call.open)
     if isinstance(layers := named.get("layers"), Seq):
-        networks.hold(m, layers.values)
+        hold(m, layers.values)
     if entry.role == "pipeline":
         steps = Seq.of(*call.args) if entry.has("variadic") else estimator.arguments.get("steps")
         estimator.steps = steps

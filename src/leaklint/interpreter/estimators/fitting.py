@@ -8,7 +8,7 @@ from leaklint.graph.columns import Columns
 from leaklint.graph.events import Fit
 from leaklint.graph.influences import NO_INFLUENCES, Influences
 from leaklint.graph.rows import Learning
-from leaklint.interpreter.estimators import estimators, networks, pipelines, validating
+from leaklint.interpreter.estimators import estimators, layers, pipelines, validating
 from leaklint.interpreter.estimators.cross_validation import run_search
 from leaklint.interpreter.estimators.estimators import unknown_model
 from leaklint.interpreter.state.calls import Call
@@ -16,6 +16,7 @@ from leaklint.interpreter.state.data import (
     all_data,
     as_data,
     as_table,
+    labels_in,
     on_all_columns,
     subject_of,
 )
@@ -33,7 +34,6 @@ from leaklint.interpreter.state.values import (
     constant,
     options,
 )
-from leaklint.interpreter.tables.columns import labels_in
 
 _FEATURES = (
     "X", "training_frame", "x", "data", "raw_documents", "generator", "dataset", "inputs",
@@ -113,7 +113,7 @@ def fit_model(m: Machine, estimator: Estimator, call: Call, keeps_weights: bool 
         return
     parts = tuple(pipelines.parts_of(estimator))
     labels = _labels(m, parts, X, call)
-    influences = X.influences | networks.learned_by_layers(m, estimator)
+    influences = X.influences | layers.learned_by_layers(m, estimator)
     fit = Fit(m.site(), estimator.record, X.rows, subject_of(X), X.columns, influences, labels)
     fit.models, fit.is_stateful = tuple(part.record for part in parts), estimator.stateful
     fit.imbalance = _imbalance(parts, call)

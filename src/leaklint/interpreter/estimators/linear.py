@@ -5,10 +5,9 @@ from leaklint.graph.columns import Columns
 from leaklint.graph.events import Weights
 from leaklint.interpreter.estimators import estimators, guessing, scoring
 from leaklint.interpreter.state.calls import Call
-from leaklint.interpreter.state.data import all_data, combined, influences_of, summary_of
+from leaklint.interpreter.state.data import all_data, combined, influences_of, learn, summary_of
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import Data, Scalar, Value
-from leaklint.interpreter.tables.statistics import learn
 
 
 def product(m: Machine, left: Data, right: Data) -> Data:

@@ -1,14 +1,11 @@
-"""Networks: calling them, training them by hand, their adapted layers, and resetting them."""
-
-from collections.abc import Iterable
+"""Networks: calling them, training them by hand, and resetting them."""
 
 from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import NO_COLUMNS
 from leaklint.graph.events import Fit, Prediction, Score
-from leaklint.graph.influences import NO_INFLUENCES, Influences
 from leaklint.graph.roles import name_words
 from leaklint.graph.rows import Kind
-from leaklint.interpreter.estimators import guessing, scoring
+from leaklint.interpreter.estimators import guessing, layers, scoring
 from leaklint.interpreter.rows import splitting
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import all_data, influences_of, primary
@@ -32,7 +29,7 @@ def call(m: Machine, model: Estimator, call: Call, is_loss: bool = False) -> Val
     if model.entry.role == "transformer":
         if parts and parts[0].is_rows:
             return m.call_method(model, "transform", call)
-        hold(m, [model])
+        layers.hold(m, [model])
     if not parts:
         return m.unknown()
     data = primary(parts)
@@ -48,26 +45,6 @@ def is_loss(instance: Instance) -> bool:
         or (isinstance(value, Estimator) and value.entry.role != "loss")
         for value in instance.names.values()
     )
-
-
-def hold(m: Machine, layers: Iterable[Value]) -> None:
-    """Layers are made part of a network. Which network is not followed."""
-    adapted = [v for v in layers if isinstance(v, Estimator) and v.entry.role == "transformer"]
-    if adapted:
-        known = m.process.settings.get("layers")
-        earlier = known.values if isinstance(known, Seq) else []
-        m.heap.bind(m.process.settings, "layers", Seq.of(*earlier, *adapted))
-
-
-def add_layer(m: Machine, entry: Entry, model: Estimator, call: Call) -> Value | None:
-    hold(m, call.values)
-    return NONE if model.stateful else None
-
-
-def learned_by_layers(m: Machine, model: Estimator) -> Influences:
-    layers = m.process.settings.get("layers")
-    held = layers.values if model.stateful and isinstance(layers, Seq) else []
-    return NO_INFLUENCES.union(*(each.learned for each in held if isinstance(each, Estimator)))
 
 
 def backward(m: Machine, loss: Data) -> Value:

@@ -10,19 +10,15 @@ from leaklint.graph.events import Choice, Guess, Prediction, Score
 from leaklint.graph.influences import NO_INFLUENCES, Influences
 from leaklint.graph.roles import names_held_out_labels, names_labels
 from leaklint.graph.rows import Division
-from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import all_data, influences_of, subject_of, summary_of
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
-    NONE,
     Data,
     Estimator,
-    Instance,
     Shape,
     Value,
     constant,
 )
-from leaklint.interpreter.tables.statistics import association
 
 MAX_PREDICTIONS = 24
 _SCORERS: dict[str, tuple[Trait, ...]] = {"accuracy": ("accuracy",), "roc_auc": ("ranking",)}
@@ -168,17 +164,3 @@ def _is_truth(prediction: Prediction, truth: Data) -> bool:
         return True
     cause = truth.rows.cause
     return isinstance(cause, Division) and any(map(prediction.rows.derives_from, cause.parts))
-
-
-def metric(m: Machine, entry: Entry, call: Call) -> Value:
-    values, first = call.values, call.get(0, "estimator")
-    if entry.has("predicts") and isinstance(first, Estimator | Instance):
-        values = [m.call_method(first, "predict", Call([call.get(1, "X") or NONE]))]
-    parts = all_data(m, values)[:2]
-    is_scored = any(map(is_predicted, parts))
-    result = score(m, entry, values) if is_scored or not entry.has("counts") else summary_of(m)
-    if len(parts) == 2 and not result.influences and all(part.is_rows for part in parts):
-        result.summary = association(m, entry.name, parts).summary  # `roc_auc_score(y, X[name])`
-        for statistic in result.summary:
-            statistic.relevance = statistic.compares = False
-    return result

@@ -5,7 +5,6 @@ from leaklint.catalog.entry import Entry
 from leaklint.graph.events import Choice, Fit, Score
 from leaklint.graph.roles import roles_in
 from leaklint.interpreter.estimators import scoring
-from leaklint.interpreter.files import storage
 from leaklint.interpreter.rows import splitting
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import as_data, as_table, influences_of
@@ -45,6 +44,9 @@ def validate(m: Machine, model: Estimator, fit: Fit, X: Data, call: Call) -> Non
     ]
     settings = model.arguments | call.kwargs
     callbacks = _callbacks(settings.get("callbacks"))
+    for callback in callbacks:
+        if path := callback.arguments.get("filepath"):
+            m.known_method(model, "save", Call([path]))
     stops = _stops_early(model, settings)
     watching = [each for each in callbacks if _watches(each)]
     if held and (stops or watching):
@@ -53,9 +55,6 @@ def validate(m: Machine, model: Estimator, fit: Fit, X: Data, call: Call) -> Non
         fit.saved_choices = frozenset({choice})
         if stops or not all("filepath" in each.arguments for each in watching):
             fit.choices = fit.saved_choices
-    for callback in callbacks:
-        if path := callback.arguments.get("filepath"):
-            storage.write(m, storage.File.at(m, path), model)
 
 
 def _held_out(m: Machine, fit: Fit, X: Data, call: Call) -> list[Data]:

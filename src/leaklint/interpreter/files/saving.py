@@ -10,11 +10,11 @@ from leaklint.graph.files import HOLE, Read
 from leaklint.graph.influences import NO_INFLUENCES
 from leaklint.graph.rows import Source
 from leaklint.interpreter.files import archives, locations, samples, storage
-from leaklint.interpreter.files.contents import snapshot
 from leaklint.interpreter.files.storage import File
 from leaklint.interpreter.state import texts
 from leaklint.interpreter.state.adapted import Adapted
 from leaklint.interpreter.state.calls import Call
+from leaklint.interpreter.state.contents import snapshot
 from leaklint.interpreter.state.data import all_data, as_data, stacked
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (

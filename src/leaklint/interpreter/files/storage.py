@@ -10,7 +10,7 @@ from leaklint.graph.files import Location, Read, Writer, overlap
 from leaklint.graph.gaps import Reason
 from leaklint.graph.site import Site
 from leaklint.interpreter.files import locations
-from leaklint.interpreter.files.contents import Contents, snapshot
+from leaklint.interpreter.state.contents import Contents, snapshot
 from leaklint.interpreter.state.heap import Namespace
 from leaklint.interpreter.state.likeness import contents
 from leaklint.interpreter.state.machine import Machine

@@ -4,8 +4,8 @@ from leaklint.graph.events import Prediction
 from leaklint.graph.files import REMOVED, Location, Read, Write, Writer
 from leaklint.graph.rows import Division, Learning, Rows
 from leaklint.graph.site import place_of
-from leaklint.interpreter.files.contents import Contents
 from leaklint.interpreter.files.samples import Deposit
+from leaklint.interpreter.state.contents import Contents
 from leaklint.interpreter.state.heap import Namespace
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import NONE

@@ -6,10 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from leaklint.graph.files import HOLE
-from leaklint.interpreter.files.contents import Contents, snapshot
 from leaklint.interpreter.files.locations import path_of
 from leaklint.interpreter.python.classes import new_instance
 from leaklint.interpreter.state.calls import Call
+from leaklint.interpreter.state.contents import Contents, snapshot
 from leaklint.interpreter.state.heap import Namespace
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.texts import by_default, spelling, text_of

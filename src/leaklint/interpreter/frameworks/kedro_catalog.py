@@ -9,11 +9,11 @@ from functools import cached_property
 from leaklint.catalog.entry import Entry
 from leaklint.graph.files import HOLE
 from leaklint.interpreter.files import configuration, saving, storage
-from leaklint.interpreter.files.contents import Contents
 from leaklint.interpreter.files.storage import File
 from leaklint.interpreter.state import texts
 from leaklint.interpreter.state.adapted import Adapted
 from leaklint.interpreter.state.calls import Call
+from leaklint.interpreter.state.contents import Contents
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import NONE, Const, Value
 from leaklint.sources import configs, read

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import ClassVar, Self, TypeVar
 
-from leaklint.interpreter.files.contents import snapshot
 from leaklint.interpreter.python import containers, iteration
 from leaklint.interpreter.python.builtins import BUILTINS
 from leaklint.interpreter.python.functions import parameters
 from leaklint.interpreter.state.adapted import Adapted, Callback
 from leaklint.interpreter.state.calls import Call
+from leaklint.interpreter.state.contents import snapshot
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import Dict, Either, Function, Seq, Value, constant
 

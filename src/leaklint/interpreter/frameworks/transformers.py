@@ -4,7 +4,7 @@ from functools import partial
 
 from leaklint.catalog.entry import Entry
 from leaklint.interpreter.estimators import guessing
-from leaklint.interpreter.rows import loaders
+from leaklint.interpreter.files import loaders
 from leaklint.interpreter.state.adapted import Adapted, Callback
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.machine import Machine

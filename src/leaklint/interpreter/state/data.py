@@ -333,3 +333,23 @@ def subject_of(data: Data) -> str:
 
 def influences_of(data: Data, kind: type[M]) -> list[M]:
     return in_order(data.influences, kind) if data.influences else []
+
+
+def labels_in(m: Machine, table: Data, labels: Value | None) -> Columns:
+    """The labels that are given beside a table, or as the name of one of its columns."""
+    if isinstance(name := constant(labels), str):
+        return table.columns.picked(frozenset({name}))
+    data = as_data(m, labels)
+    return data.columns if data else NO_COLUMNS
+
+
+def learn(m: Machine, name: str, data: Data, columns: Names | None = None) -> Learning:
+    """A statistic of the data. Inside a user's `fit`, it is what that transformer learns."""
+    learning = Learning(
+        m.site(), name, data.rows, data.name, columns or data.columns.names, by_hand=True
+    )
+    learning.read = data.columns.among(columns) if columns else data.columns
+    if m.frame.fitting:
+        learning.computed, learning.by_hand = learning.site, False
+        learning.site, learning.name = m.frame.fitting
+    return learning

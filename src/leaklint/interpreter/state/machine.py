@@ -92,6 +92,9 @@ class Machine(ABC):
     def assign(self, target: cst.BaseExpression, value: Value) -> None: ...
 
     @abstractmethod
+    def unpack(self, value: Value, count: int) -> list[Value]: ...
+
+    @abstractmethod
     def call(self, callee: Value, call: Call) -> Value: ...
 
     @abstractmethod

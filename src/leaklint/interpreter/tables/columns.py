@@ -5,10 +5,8 @@ from dataclasses import replace
 from leaklint.catalog.entry import Entry
 from leaklint.catalog.table_members import DTYPES
 from leaklint.graph.columns import (
-    NO_COLUMNS,
     NO_NAMES,
     UNKNOWN_NAME,
-    Columns,
     Names,
     Unnamed,
     has_unnamed,
@@ -71,14 +69,6 @@ def _listed(key: Value) -> tuple[str, ...]:
     values = key.values if isinstance(key, Seq) and not key.open else []
     names = tuple([name for value in values if isinstance(name := constant(value), str)])
     return names if len(names) == len(values) else ()
-
-
-def labels_in(m: Machine, table: Data, labels: Value | None) -> Columns:
-    """The labels that are given beside a table, or as the name of one of its columns."""
-    if isinstance(constant(labels), str):
-        return table.columns.picked(column_names(labels))
-    data = as_data(m, labels)
-    return data.columns if data else NO_COLUMNS
 
 
 def select(m: Machine, data: Data, key: Value) -> Data:

@@ -2,8 +2,8 @@
 
 from leaklint.catalog.entry import Entry
 from leaklint.graph.columns import NO_COLUMNS, is_named
-from leaklint.interpreter.files.contents import snapshot
 from leaklint.interpreter.state.calls import Call
+from leaklint.interpreter.state.contents import snapshot
 from leaklint.interpreter.state.data import (
     as_data,
     as_table,

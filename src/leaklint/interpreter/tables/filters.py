@@ -9,7 +9,6 @@ from leaklint.graph.columns import has_unnamed, is_named
 from leaklint.graph.gaps import Reason
 from leaklint.graph.rows import Op
 from leaklint.graph.site import Fact
-from leaklint.interpreter.python import iteration
 from leaklint.interpreter.rows import (
     sampling,
     selection,
@@ -129,7 +128,7 @@ def _tests(m: Machine, data: Data, first: Value | None, call: Call) -> list[Valu
     """The conditions of a filter: expressions, masks, a function of a row, or `site=0`."""
     if isinstance(first, Function):
         row, count = data.derived(shape=Shape.ROW), len(first.node.params.params)
-        return [m.call(first, Call(iteration.unpack(m, row, count, None) if count > 1 else [row]))]
+        return [m.call(first, Call(m.unpack(row, count) if count > 1 else [row]))]
     given = [v for v in call.args if isinstance(v, Expression) or getattr(v, "mask", None)]
     return [operators.resolved(m, value, data) for value in given] + [
         operators.compare(m, "==", columns.select(m, data, Const(name)), value)

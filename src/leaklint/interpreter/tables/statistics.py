@@ -8,21 +8,25 @@ from leaklint.graph.events import Guess, Prediction, Score
 from leaklint.graph.influences import in_order
 from leaklint.graph.roles import name_words
 from leaklint.graph.rows import Learning
-from leaklint.interpreter.estimators import choosing
+from leaklint.interpreter.estimators import choosing, scoring
 from leaklint.interpreter.state.calls import Call
 from leaklint.interpreter.state.data import (
     all_data,
     as_data,
     influences_of,
+    learn,
     primary,
     summary_of,
     without_learning,
 )
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
+    NONE,
     TRUE,
     Const,
     Data,
+    Estimator,
+    Instance,
     Scalar,
     Seq,
     Shape,
@@ -33,18 +37,6 @@ from leaklint.interpreter.state.values import (
 from leaklint.interpreter.tables import attributes
 
 _DATES = words("date datetime timestamp ds dt time")
-
-
-def learn(m: Machine, name: str, data: Data, columns: Names | None = None) -> Learning:
-    """A statistic of the data. Inside a user's `fit`, it is what that transformer learns."""
-    learning = Learning(
-        m.site(), name, data.rows, data.name, columns or data.columns.names, by_hand=True
-    )
-    learning.read = data.columns.among(columns) if columns else data.columns
-    if m.frame.fitting:
-        learning.computed, learning.by_hand = learning.site, False
-        learning.site, learning.name = m.frame.fitting
-    return learning
 
 
 def note_groups(result: Data, source: Data, by: Names) -> None:
@@ -203,4 +195,21 @@ def rescale(m: Machine, entry: Entry, call: Call) -> Data:
         if entry.has("mixes") and (covariates := as_data(m, named.get("y"))):
             learning.mixes, learning.read = True, covariates.columns
         result.influences |= {(learning, None)}
+    return result
+
+
+def metric(m: Machine, entry: Entry, call: Call) -> Value:
+    """A score of predictions, or else a measure of how one column goes with the label."""
+    values, first = call.values, call.get(0, "estimator")
+    if entry.has("predicts") and isinstance(first, Estimator | Instance):
+        values = [m.call_method(first, "predict", Call([call.get(1, "X") or NONE]))]
+    parts = all_data(m, values)[:2]
+    is_scored = any(map(scoring.is_predicted, parts))
+    result = (
+        scoring.score(m, entry, values) if is_scored or not entry.has("counts") else summary_of(m)
+    )
+    if len(parts) == 2 and not result.influences and all(part.is_rows for part in parts):
+        result.summary = association(m, entry.name, parts).summary  # `roc_auc_score(y, X[name])`
+        for statistic in result.summary:
+            statistic.relevance = statistic.compares = False
     return result

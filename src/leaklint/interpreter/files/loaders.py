@@ -9,7 +9,7 @@ from leaklint.graph.rows import Division
 from leaklint.interpreter.files import folders, saving
 from leaklint.interpreter.rows import selection, splitting
 from leaklint.interpreter.state.calls import Call
-from leaklint.interpreter.state.data import all_data, as_data, as_table
+from leaklint.interpreter.state.data import all_data, as_data, as_table, labels_in
 from leaklint.interpreter.state.machine import Machine
 from leaklint.interpreter.state.values import (
     NONE,
@@ -28,7 +28,6 @@ from leaklint.interpreter.state.values import (
     counter,
     is_given,
 )
-from leaklint.interpreter.tables import columns
 from leaklint.interpreter.tables.operators import without_none
 
 _SIDES: dict[object, int] = {"training": 0, "validation": 1}
@@ -116,7 +115,7 @@ def flow(m: Machine, entry: Entry, generator: Estimator, call: Call) -> Value | 
         return None
     data = given.derived()
     data.influences |= generator.learned
-    data.labels = columns.labels_in(m, given, named.get("y")) or data.labels
+    data.labels = labels_in(m, given, named.get("y")) or data.labels
     side = _SIDES.get(constant(named.get("subset")))
     if side is None:
         return data
