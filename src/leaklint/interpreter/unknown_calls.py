@@ -61,7 +61,7 @@ def _origin(m: Machine, name: str, loaded: bool) -> Data:
 def method(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     name = entry.name
     m.hand_over([data, *call.values])
-    m.note_output(name)
+    m.note_submission(name)
     if name in ("score", "evaluate") and len(call.values) > 1:  # of a model from an unknown file
         m.graph.loose_scores.append(
             (m.site(), entry, tuple(d.rows for d in all_data(m, call.args)))

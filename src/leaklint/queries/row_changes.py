@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from leaklint.graph import overlap
-from leaklint.graph.columns import NO_NAMES, Names, is_named
+from leaklint.graph.columns import NO_NAMES, Names, Written, has_unnamed, is_named
 from leaklint.graph.events import Prediction
 from leaklint.graph.rows import Division, Op, Rows, Step, steps_among
 from leaklint.queries.lineage import Lineage
@@ -47,6 +47,12 @@ class HeldOutChange(NamedTuple):
     prediction: Prediction
 
 
+def _reads_many_of(column: Written, names: Names) -> bool:
+    """Names that the code computes are taken to be many, and the same ones."""
+    read = frozenset(each.column.name for each in column.sources if each.column.name)
+    return len(read & names) > 1 or (has_unnamed(read, "unknown") and has_unnamed(names, "unknown"))
+
+
 def _is_undone(copies: Rows, divided: Rows) -> bool:
     """Whether they are exact copies, and duplicates are removed before the rows are divided."""
     step = copies.resampling
@@ -76,7 +82,9 @@ class RowChanges:
                     if division in self._lineage.sides_of(node):
                         continue  # a part was resampled, and is picked out again by its index
                     if effect is Effect.ADDS and (
-                        self._keeps_copies_together(node, division) or _is_undone(node, rows)
+                        self._keeps_copies_together(node, division)
+                        or _is_undone(node, rows)
+                        or self._is_melt(step, division)
                     ):
                         continue
                     if not division.reports and effect not in (
@@ -127,6 +135,18 @@ class RowChanges:
             and node.resampling.op is Op.COPY
             and not any(self._is_class(above, self._labels(division)) for above in node.ancestry)
             and not any(step.op is Op.DRAW for _, step in steps_among(node.ancestry))
+        )
+
+    def _is_melt(self, step: Step, division: Division) -> bool:
+        """Whether only the keys are repeated, to line up with labels from many other columns."""
+        if step.op is not Op.COPY or not step.columns.dropped:
+            return False
+        return any(
+            isinstance(label := source.column, Written)
+            and label.site.serial > step.site.serial
+            and _reads_many_of(label, step.columns.dropped)
+            for columns in self._lineage.label_columns(division)
+            for source in columns.sources
         )
 
     def _copies_labels(self, change: RowChange) -> bool:

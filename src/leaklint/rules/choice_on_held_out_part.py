@@ -4,7 +4,7 @@ The choice may be `if score > best`, `max` or `argmax` over scores, a tuner such
 stopping, or a checkpoint of the best epoch. A threshold that is chosen on resampled rows is
 reported too. Choosing on a validation part beside a separate test part, a search's own best score,
 and early stopping inside folds or inside a tuner's objective are not. Nor is a Keras checkpoint
-that is never loaded, or a choice in a program that writes a submission, whose real test lies
+that is never loaded, or a choice in a program that makes a submission, whose real test lies
 elsewhere.
 
 ## Why it matters

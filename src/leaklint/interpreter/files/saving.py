@@ -55,6 +55,7 @@ def open_file(m: Machine, name: str, call: Call) -> Value:
     file, path = m.call(m.unknown(name="open"), call), call.get(0, *_PATH)
     if path and isinstance(file, Data):
         file.path, file.text = locations.path_of(path), None
+        m.note_submission(posixpath.basename(texts.spelling(file.path)))
     return file
 
 

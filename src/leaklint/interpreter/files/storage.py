@@ -30,6 +30,7 @@ class File(NamedTuple):
     def at(m: Machine, path: Value) -> "File":
         """Where the location is unknown, one computation names one file."""
         path = locations.path_of(path)
+        m.note_submission(posixpath.basename(spelling(path)))
         if location := locations.of_file(m, path):
             return File(m.disk.key(location), location, spelling(path))
         return File(path.key if isinstance(path, Scalar) else path.token, None, "")
@@ -46,7 +47,6 @@ def write(m: Machine, file: File, value: Value | None) -> None:
     m.graph.file_uses += 1
     m.graph.outcomes += file.location is not None
     m.hand_over([value or NONE])
-    m.note_output(posixpath.basename(file.name))
     content = value and snapshot(m, value)
     m.heap.bind(m.process.files, file.key, content or Scalar())
     m.process.written_at[file.key] = site = m.site()

@@ -240,8 +240,8 @@ class Machine(ABC):
                 self.graph.named.append(value.rows)
             value.rows.roles |= roles
 
-    def note_output(self, name: str) -> None:
-        """The name of a file that is written, or of a call that is not followed."""
+    def note_submission(self, name: str) -> None:
+        """By the name of a file, or of a call that is not followed."""
         self.graph.submits |= "submission" in name.lower() and not self.process.caller
 
     def hand_over(self, values: Iterable[Value]) -> None:
