@@ -123,6 +123,10 @@ class Site:
         """This site if it is in the file, or else the call in that file that leads to it."""
         return next((site for site in self.stack() if site.path == path), self)
 
+    def is_in_loops_of(self, other: Site) -> bool:
+        """Whether each loop around the other site is around this one too."""
+        return self.loops[: len(other.loops)] == other.loops
+
     def can_meet(self, other: Site) -> bool:
         return compatible(self.guard, other.guard)
 

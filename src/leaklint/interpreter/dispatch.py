@@ -134,7 +134,7 @@ class Dispatcher(Machine):
             return result
         if text_of(receiver) is not None and (result := self._path_method(receiver, name, call)):
             return result
-        if name in ("run", "eval") and (result := guessing.session_run(self, receiver, name, call)):
+        if name in ("run", "eval") and (result := guessing.session_run(self, receiver, call)):
             return result
         match receiver:
             case Data():

@@ -66,7 +66,7 @@ def only_reads(function: Library) -> bool:
 
 
 def table_method(m: Machine, data: Data, name: str, call: Call) -> Value:
-    if data.model is None and _shows_model(m, data, name, call):
+    if data.model is None and _shows_model(data, name, call):
         data.model = m.learners.get(data) or estimators.unknown_model(m, data.name)
     if data.rows.loaded and (result := _through_accessor(m, data, name, call)):
         return result
@@ -100,7 +100,7 @@ def _run(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     return roles.ON_TABLES[entry.role](m, entry, data, call)
 
 
-def _shows_model(m: Machine, data: Data, name: str, call: Call) -> bool:
+def _shows_model(data: Data, name: str, call: Call) -> bool:
     if data.rows.loaded:  # what an unknown call made of rows may be a model that was fitted on them
         return name.startswith("predict") and estimators.is_method(name)
     if name == "transform":  # a table's `transform` takes a function, a transformer's a table

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from leaklint.graph.closure import closure
 from leaklint.project.outline import HYDRA, Outline, outline_of
-from leaklint.rules.needs import words_in
+from leaklint.rules.needs import plain_words
 from leaklint.sources import configs, read
 from leaklint.sources.document import Document, UnreadableError
 from leaklint.sources.modules import ModuleFinder
@@ -67,7 +67,9 @@ class Imports:
 
     @cached_property
     def _targets(self) -> set[str]:
-        return words_in(" ".join(re.findall(r"_target_\W++([\w.]++)", self.configured_text or "")))
+        return plain_words(
+            " ".join(re.findall(r"_target_\W++([\w.]++)", self.configured_text or ""))
+        )
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -99,7 +101,7 @@ class Imports:
 
     def _words_of(self, path: str) -> set[str]:
         if path not in self._words:
-            self._words[path] = words_in(self.document(path).text)
+            self._words[path] = plain_words(self.document(path).text)
         return self._words[path]
 
     def _direct_importers(self, module: str) -> Iterable[str]:

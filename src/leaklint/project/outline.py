@@ -10,7 +10,7 @@ from leaklint.catalog import ESTIMATOR_MEMBERS, FRAMEWORKS, PACKAGES, TABLE_METH
 from leaklint.catalog.entry import Entry, words
 from leaklint.catalog.standard import WRITES
 from leaklint.project import commands
-from leaklint.rules.needs import kinds_among, words_in
+from leaklint.rules.needs import kinds_among, plain_words, words_in
 from leaklint.sources.document import Document
 from leaklint.sources.lines import STRING
 from leaklint.sources.modules import ModuleFinder
@@ -119,7 +119,7 @@ def outline_of(document: Document, finder: ModuleFinder, root: str) -> Outline:
         not _MODEL_LOADS.isdisjoint(seen),
         frozenset(_BOUND.findall(text)),
         _top_level_calls(text, seen),
-        frozenset(words_in(" ".join(_IMPORT.findall(text))) if None in imports else ()),
+        frozenset(plain_words(" ".join(_IMPORT.findall(text))) if None in imports else ()),
         HYDRA in seen,
     )
 
@@ -170,7 +170,7 @@ def pieces_in(text: str) -> set[str]:
 def loose_pieces(document: Document) -> set[str]:
     """Those of the strings that may become part of a path that the text does not show whole."""
     text = document.text
-    seen, strings = words_in(text), Counter(re.findall(STRING, text))
+    seen, strings = plain_words(text), Counter(re.findall(STRING, text))
     for calls in (_SAVES, _LOADS):
         strings.subtract(literal for _, literal in _paths(text, seen, calls))
     stored = re.findall(r"%store\b.*", text) if "store" in seen else ()

@@ -10,7 +10,6 @@ from leaklint.graph.events import Choice, Prediction, Score
 from leaklint.graph.graph import Graph
 from leaklint.graph.roles import PartRole
 from leaklint.graph.rows import Division, Kind, Rows
-from leaklint.graph.site import Site
 from leaklint.queries.lineage import Lineage
 from leaklint.queries.scores import way_to
 
@@ -35,7 +34,7 @@ def later_scores(graph: Graph) -> dict[Choice, list[Score]]:
             each
             for each in (ended if prediction.scores else ())
             if each.site.serial < site.serial
-            and (each.kind == "search" or not _is_inside(site, each.site))
+            and (each.kind == "search" or not site.is_in_loops_of(each.site))
         ]
         for score in (score for score in prediction.scores if score not in objectives):
             for choice in (*score.choices, *earlier):
@@ -45,10 +44,6 @@ def later_scores(graph: Graph) -> dict[Choice, list[Score]]:
 
 def _is_in_loop(choice: Choice) -> bool:
     return choice.kind == "comparison" and bool(choice.site.loops)
-
-
-def _is_inside(site: Site, other: Site) -> bool:
-    return site.loops[: len(other.loops)] == other.loops
 
 
 def on_final_part(lineage: Lineage, later: dict[Choice, list[Score]]) -> Iterator[Chosen]:

@@ -64,7 +64,7 @@ class Lineage:
     def is_part(self, rows: Rows) -> bool:
         return rows in self._parts
 
-    def is_fitted_whole(self, division: Division) -> bool:
+    def _is_fitted_whole(self, division: Division) -> bool:
         """Whether a model is later fitted on the undivided rows."""
         return any(
             fit.site.serial > division.site.serial
@@ -78,7 +78,7 @@ class Lineage:
         if division.kind is Kind.FOLDS:
             return division.internal or division.open_reads > 0 or not self._scores_others(division)
         if not division.read and (
-            self.is_fitted_whole(division) or (division.is_overwritten and self.graph.fits)
+            self._is_fitted_whole(division) or (division.is_overwritten and self.graph.fits)
         ):
             return False
         return len(division.read) > 1 or (division.read != {0} and len(division.named) != 1)
@@ -212,7 +212,7 @@ class Lineage:
             return self._implied[trained, held]
         site = held.cause.site if held.cause else witness
         in_turns = bool(held.cause and site.loops) and (
-            witness.loops[: len(site.loops)] == site.loops and _varies(held)
+            witness.is_in_loops_of(site) and _varies(held)
         )
         division = Division(Kind.FOLDS if in_turns else Kind.SPLIT, site, "", implied=True)
         division.subject = held.cause.subject if held.cause else ""

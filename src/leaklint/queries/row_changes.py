@@ -8,6 +8,7 @@ from typing import NamedTuple
 from leaklint.graph import overlap
 from leaklint.graph.columns import NO_NAMES, Names, Written, has_unnamed, is_named
 from leaklint.graph.events import Prediction
+from leaklint.graph.roles import name_words
 from leaklint.graph.rows import Division, Op, Rows, Step, steps_among
 from leaklint.queries.lineage import Lineage
 
@@ -82,7 +83,7 @@ class RowChanges:
                     if division in self._lineage.sides_of(node):
                         continue  # a part was resampled, and is picked out again by its index
                     if effect is Effect.ADDS and (
-                        self._keeps_copies_together(node, division)
+                        self._keeps_copies_together(node, division, labels)
                         or _is_undone(node, rows)
                         or self._is_melt(step, division)
                     ):
@@ -120,7 +121,7 @@ class RowChanges:
                 yield change
             seen |= causes
 
-    def _keeps_copies_together(self, node: Rows, division: Division) -> bool:
+    def _keeps_copies_together(self, node: Rows, division: Division, labels: Names) -> bool:
         if division.splitter and division.splitter.has("given"):
             return any(other.is_union for other in division.inputs[0].ancestry - node.ancestry)
         if node.resampling is None or node.resampling.op is Op.OVERSAMPLE:
@@ -133,7 +134,7 @@ class RowChanges:
             follow
             and follow.derives_from(node)
             and node.resampling.op is Op.COPY
-            and not any(self._is_class(above, self._labels(division)) for above in node.ancestry)
+            and not any(self._is_class(above, labels) for above in node.ancestry)
             and not any(step.op is Op.DRAW for _, step in steps_among(node.ancestry))
         )
 
@@ -321,7 +322,7 @@ class RowChanges:
         value = selected.fact.value if selected.fact and selected.fact.holds else None
         target = step.site.source(step.site.statement_node).partition("=")[0]
         for name in (step.subject, target):
-            words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
+            words = " ".join(name_words(name))
             if _GROWS.search(words):
                 return False
             if _SHRINKS.search(words):

@@ -82,10 +82,15 @@ _SAVES = re.compile(rf"\.(?:{'|'.join(sorted(_named('save')))})\(")
 _SEPARATORS = bytes(c if chr(c).isalnum() or c == 95 else 32 for c in range(128)) + b" " * 128
 
 
-def words_in(text: str) -> set[str]:
+def plain_words(text: str) -> set[str]:
     """The ASCII words of a text. Those after an escaped line end count too."""
     ascii_text = text.replace("\\n", " ").encode("ascii", "replace")
-    found = set(ascii_text.translate(_SEPARATORS).decode().split())
+    return set(ascii_text.translate(_SEPARATORS).decode().split())
+
+
+def words_in(text: str) -> set[str]:
+    """What `kinds_among` judges: the plain words, and one that stands for a shape."""
+    found = plain_words(text)
     if not found.isdisjoint(_TABLES) and (
         not found.isdisjoint(METRICS)
         or _OTHER_MODELS.search(text)

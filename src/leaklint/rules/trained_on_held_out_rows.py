@@ -104,8 +104,7 @@ def _takes_turns(division: Division) -> bool:
 
 def _is_one_of_many(flow: Flow, fit: Fit, folds: Division) -> bool:
     """Whether each turn may get its own network, from a list or from one of several branches."""
-    loops = fit.model.site.loops
-    if fit.site.loops[: len(loops)] != loops:
+    if not fit.site.is_in_loops_of(fit.model.site):
         return True
     sites = {other.model.site for other in flow.fits_at(fit)}
     return len({site.node for site in sites if folds.site in site.loops}) > 1

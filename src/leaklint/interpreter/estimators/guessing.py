@@ -157,7 +157,7 @@ def metric_method(m: Machine, meter: Estimator, name: str, call: Call) -> Data |
     return summary_of(m, influences=meter.learned) if is_read else None
 
 
-def session_run(m: Machine, receiver: Value, name: str, call: Call) -> Value | None:
+def session_run(m: Machine, receiver: Value, call: Call) -> Value | None:
     """TensorFlow 1: `session.run(step, feed_dict={...})`, and `accuracy.eval({...})`."""
     feed = next((value for value in call.values if isinstance(value, Dict)), None)
     fed = all_data(m, [value for _, value in feed.entries.values()]) if feed else []

@@ -184,10 +184,9 @@ def validation_split(m: Machine, data: Data, labels: Columns) -> Division:
 def random_split(m: Machine, entry: Entry, data: Data, call: Call) -> Value:
     """The splits that are methods of a table, such as Spark's `randomSplit`."""
     weights = call.named(entry).get("weights")
-    is_listed = isinstance(weights, Seq) and not weights.open
-    count = (
-        len(weights.items) + entry.has("remainder") if isinstance(weights, Seq) and is_listed else 2
-    )
+    count = 2
+    if isinstance(weights, Seq) and not weights.open:
+        count = len(weights.items) + entry.has("remainder")
     return split_parts(m, entry.name, data, count, not entry.has("ordered"))
 
 
